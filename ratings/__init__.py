@@ -1,0 +1,1 @@
+"""Game results in, ratings out."""
