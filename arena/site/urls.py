@@ -1,0 +1,16 @@
+from django.contrib import admin
+from django.urls import include, path
+
+admin.site.site_header = admin.site.site_title = "Evoarena"
+
+urlpatterns = [
+    path("", include("arena.urls.play")),
+    path("", include("arena.urls.people")),
+    path("", include("arena.urls.league")),
+    path("", include("arena.urls.uploads")),
+    path("", include("arena.urls.operations")),
+    path("", include("evolution.urls.lab")),
+    path("", include("evolution.urls.experiments")),
+    path("", include("evolution.urls.api")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,22 @@
+"""The site's own settings, in a throwaway home. `DATABASE_URL` runs the tests on PostgreSQL."""
+# ruff: noqa: E402, F403
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["EVOARENA_HOME"] = tempfile.mkdtemp(prefix="evoarena-tests-")
+os.environ.pop("REDIS_URL", None)
+atexit.register(shutil.rmtree, os.environ["EVOARENA_HOME"], ignore_errors=True)
+
+from arena.site.settings import *
+from arena.site.settings import DATABASES, HOME
+
+if "sqlite" in DATABASES["default"]["ENGINE"]:
+    # On disk, so that a live server's threads each have a connection, as in production.
+    DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
+    DATABASES["default"]["OPTIONS"]["init_command"] += "; PRAGMA synchronous=OFF"
+DATABASES["default"]["CONN_MAX_AGE"] = 0
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True

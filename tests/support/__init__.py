@@ -1,0 +1,5 @@
+"""What the tests share besides fixtures."""
+
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
