@@ -1,0 +1,133 @@
+import django.db.models.deletion
+import django.utils.timezone
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Bot",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("key", models.CharField(editable=False, max_length=200, unique=True)),
+                ("game", models.CharField(editable=False, max_length=40)),
+                ("name", models.CharField(max_length=80)),
+                ("slug", models.SlugField(editable=False, max_length=100)),
+                ("description", models.TextField(blank=True)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("evolved", "Evolved here"),
+                            ("shipped", "Comes with Evoarena"),
+                            ("imported", "Imported"),
+                            ("anchor", "Reference opponent"),
+                        ],
+                        default="evolved",
+                        editable=False,
+                        max_length=10,
+                    ),
+                ),
+                ("architecture", models.CharField(editable=False, max_length=200)),
+                ("digest", models.CharField(editable=False, max_length=64)),
+                ("origin", models.JSONField(default=dict, editable=False)),
+                (
+                    "retired",
+                    models.BooleanField(
+                        default=False,
+                        help_text="A retired bot keeps its page and its games, but is no longer on offer.",
+                    ),
+                ),
+                ("created", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("elo", models.FloatField(editable=False, null=True, verbose_name="Elo")),
+                (
+                    "margin",
+                    models.FloatField(
+                        default=0, editable=False, help_text="Half the width of the 95% interval."
+                    ),
+                ),
+                (
+                    "games",
+                    models.PositiveIntegerField(
+                        default=0, editable=False, help_text="Games behind the rating."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Person",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("guest", "Guest"), ("member", "Member"), ("program", "Program")],
+                        default="guest",
+                        max_length=8,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, db_index=True, max_length=150)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_played_at", models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+            options={
+                "verbose_name_plural": "people",
+            },
+        ),
+        migrations.CreateModel(
+            name="BotFile",
+            fields=[
+                (
+                    "bot",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="file",
+                        serialize=False,
+                        to="arena.bot",
+                    ),
+                ),
+                ("text", models.TextField()),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="bot",
+            index=models.Index(fields=["game", "elo"], name="arena_bot_game_f1affd_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="bot",
+            constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
+        ),
+        migrations.AddField(
+            model_name="person",
+            name="user",
+            field=models.OneToOneField(
+                blank=True,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="person",
+                to=settings.AUTH_USER_MODEL,
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(fields=["kind", "last_played_at"], name="arena_perso_kind_d37988_idx"),
+        ),
+    ]

@@ -1,0 +1,109 @@
+from __future__ import annotations
+
+import json
+from functools import lru_cache
+from typing import TYPE_CHECKING, Self
+
+from django.db import models
+from django.urls import reverse
+from django.utils import timezone
+
+from ratings.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.players import Player
+
+NAME_LENGTH = 80
+
+
+class BotQuerySet(models.QuerySet["Bot"]):
+    def active(self) -> Self:
+        return self.filter(retired=False)
+
+    def rated(self) -> Self:
+        return self.filter(elo__isnull=False)
+
+    def anchors(self) -> Self:
+        return self.filter(kind=Bot.Kind.ANCHOR)
+
+    def networks(self) -> Self:
+        """Every bot but the hand-written reference opponents."""
+        return self.exclude(kind=Bot.Kind.ANCHOR)
+
+    def playable(self, game: str) -> Self:
+        """The opponents on offer, weakest first."""
+        return self.filter(game=game).active().rated().order_by("elo", "pk")
+
+    def named(self, game: str, name: str) -> Bot:
+        """The bot with this name, in any letter case, or with this last part of its page's address."""
+        bots = self.filter(game=game)
+        bot = bots.filter(name__iexact=name.strip()).first() or bots.filter(slug=name.strip()).first()
+        if bot is None:
+            raise InputError(f"No stored {game} bot is called {name!r}.")
+        return bot
+
+
+class Bot(models.Model):
+    """A published player and its place on its game's scale. How it plays never changes."""
+
+    class Kind(models.TextChoices):
+        EVOLVED = "evolved", "Evolved here"
+        SHIPPED = "shipped", "Comes with Evoarena"
+        IMPORTED = "imported", "Imported"
+        ANCHOR = "anchor", "Reference opponent"
+
+    key = models.CharField(max_length=200, unique=True, editable=False)
+    game = models.CharField(max_length=40, editable=False)
+    name = models.CharField(max_length=NAME_LENGTH)
+    slug = models.SlugField(max_length=NAME_LENGTH + 20, editable=False)
+    description = models.TextField(blank=True)
+    kind = models.CharField(max_length=10, choices=Kind, default=Kind.EVOLVED, editable=False)
+    architecture = models.CharField(max_length=200, editable=False)
+    digest = models.CharField(max_length=64, editable=False)
+    origin = models.JSONField(default=dict, editable=False)
+    retired = models.BooleanField(
+        default=False, help_text="A retired bot keeps its page and its games, but is no longer on offer."
+    )
+    created = models.DateTimeField(default=timezone.now, editable=False)
+
+    elo = models.FloatField("Elo", null=True, editable=False)
+    margin = models.FloatField(default=0, editable=False, help_text="Half the width of the 95% interval.")
+    games = models.PositiveIntegerField(default=0, editable=False, help_text="Games behind the rating.")
+
+    objects = BotQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["game", "slug"], name="bot_slug_per_game")]
+        indexes = [models.Index(fields=["game", "elo"])]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("bot", args=[self.game, self.slug])
+
+    @property
+    def is_anchor(self) -> bool:
+        return self.kind == Bot.Kind.ANCHOR
+
+    @property
+    def player(self) -> Player:
+        return _stored_player(self.pk, self.digest)
+
+
+class BotFile(models.Model):
+    """A bot's player file, in a table of its own so that no list or join of bots loads weights."""
+
+    bot = models.OneToOneField(Bot, models.CASCADE, primary_key=True, related_name="file")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return f"Player file of bot {self.pk}"
+
+
+@lru_cache(maxsize=64)
+def _stored_player(pk: int, digest: str) -> Player:
+    """`digest` is only part of the cache key: a rolled-back transaction frees its `pk` for another bot."""
+    from arena.players import Player
+
+    return Player.from_data(json.loads(BotFile.objects.get(pk=pk).text))
