@@ -92,6 +92,50 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name="Record",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("draws", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("draws", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+                ("game", models.CharField(max_length=40)),
+                ("elo", models.FloatField(default=0)),
+                ("plus", models.FloatField(default=0)),
+                ("minus", models.FloatField(default=0)),
+                (
+                    "floor",
+                    models.FloatField(
+                        default=0, help_text="The interval's lower end, by which boards rank people."
+                    ),
+                ),
+                (
+                    "stale",
+                    models.BooleanField(
+                        default=False, help_text="An opponent's rating has moved since this fit."
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="BotFile",
             fields=[
                 (
@@ -126,8 +170,51 @@ class Migration(migrations.Migration):
                 to=settings.AUTH_USER_MODEL,
             ),
         ),
+        migrations.AddField(
+            model_name="record",
+            name="bot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="records", to="arena.bot"
+            ),
+        ),
+        migrations.AddField(
+            model_name="record",
+            name="person",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="records",
+                to="arena.person",
+            ),
+        ),
+        migrations.AddField(
+            model_name="standing",
+            name="person",
+            field=models.ForeignKey(
+                db_index=False,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="standings",
+                to="arena.person",
+            ),
+        ),
         migrations.AddIndex(
             model_name="person",
             index=models.Index(fields=["kind", "last_played_at"], name="arena_perso_kind_d37988_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="record",
+            constraint=models.UniqueConstraint(fields=("person", "bot"), name="one_record_per_opponent"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(fields=["game", "-floor"], name="arena_stand_game_ded6bf_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="standing",
+            index=models.Index(condition=models.Q(("stale", True)), fields=["id"], name="stale_standings"),
+        ),
+        migrations.AddConstraint(
+            model_name="standing",
+            constraint=models.UniqueConstraint(fields=("person", "game"), name="one_standing_per_game"),
         ),
     ]
