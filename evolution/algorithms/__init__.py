@@ -1,0 +1,13 @@
+"""Ways to breed networks. An algorithm is one file and one line here."""
+
+from typing import Any
+
+from evolution.algorithms.base import Algorithm
+from evolution.settings import Registry
+
+ALGORITHMS: Registry[type[Algorithm[Any]]] = Registry(
+    {
+        "architecture-search": "evolution.algorithms.architecture_search:ArchitectureSearch",
+        "evolutionary-programming": "evolution.algorithms.programming:EvolutionaryProgramming",
+    }
+)

@@ -1,0 +1,74 @@
+"""The choice of network, for the algorithms that evolve the weights of one fixed shape."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from arena.players import Blondie, Cascade, Layered, Network, NTuple
+from pydantic import Field
+
+from evolution.settings import Settings, setting
+from evolution.types import Array, Random, Task
+from ratings.errors import InputError
+
+MAX_LAYERS = 8
+MAX_NODES = 256
+# A generation is held in memory whole: 200 MB of float32.
+MAX_BROOD_WEIGHTS = 50_000_000
+KING_VALUES = (1.0, 3.0)
+FIRST_KING_VALUE = 2.0
+
+
+class ShapeSettings(Settings):
+    network: Literal["layered", "cascade", "n-tuple", "blondie", "blondie-sub-boards"] = setting(
+        "layered", "The kind of network. N-tuple networks need a game, and Blondie24's need checkers."
+    )
+    hidden: tuple[Annotated[int, Field(ge=1, le=MAX_NODES)], ...] = setting(
+        (20,), "Nodes in each hidden layer. A cascade network has their sum.", max_length=MAX_LAYERS
+    )
+    activation: Literal["sigmoid", "tanh", "relu"] = setting(
+        "tanh", "The function of the hidden nodes in a layered or cascade network."
+    )
+    tuples: str = setting("pairs", "For an n-tuple network: the name of one of the game's tuple layouts.")
+    initial_range: float = setting(0.2, "First weights are uniform within this distance of 0.", ge=0, le=100)
+
+
+def blank_network(settings: ShapeSettings, task: Task) -> Network:
+    """A network of the chosen shape whose weights are all zero."""
+    game = task.game
+    if settings.network == "layered":
+        return Layered.zeros((task.inputs, *settings.hidden, task.outputs), settings.activation)
+    if settings.network == "cascade":
+        return Cascade.zeros(task.inputs, sum(settings.hidden), task.outputs, settings.activation)
+    if game is None:
+        raise InputError(f"algorithm.network: {settings.network} networks only play games.")
+    if settings.network == "n-tuple":
+        if settings.tuples not in game.tuple_layouts:
+            raise InputError(f"algorithm.tuples: {game.title} has {', '.join(game.tuple_layouts)}.")
+        return NTuple.zeros(game, game.tuple_layouts[settings.tuples])
+    if game.name != "checkers":
+        raise InputError(f"algorithm.network: {settings.network} networks only play checkers.")
+    return Blondie.zeros(sub_boards=settings.network == "blondie-sub-boards")
+
+
+def random_network(settings: ShapeSettings, task: Task, random: Random) -> Network:
+    blank = blank_network(settings, task)
+    weights = random.uniform(-settings.initial_range, settings.initial_range, blank.parameters.size)
+    if isinstance(blank, Blondie):
+        weights[-1] = FIRST_KING_VALUE
+    return blank.with_parameters(weights.astype(np.float32))
+
+
+def within_bounds(template: Network, parameters: Array) -> Array:
+    """One or many parameter vectors as a network takes them: float32, with a king worth one to three men."""
+    bounded = np.array(parameters, dtype=np.float32)
+    if isinstance(template, Blondie):
+        bounded[..., -1] = bounded[..., -1].clip(*KING_VALUES)
+    return bounded
+
+
+def check_brood_size(network: Network, population: int) -> None:
+    if population * network.parameters.size > MAX_BROOD_WEIGHTS:
+        raise InputError(
+            f"algorithm: {population:,} networks of {network.parameters.size:,} weights pass the limit of "
+            f"{MAX_BROOD_WEIGHTS:,} weights in a generation."
+        )

@@ -1,0 +1,263 @@
+"""A run: a recipe, and everything that has come of it so far."""
+
+from collections.abc import Iterable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any, Self
+
+import numpy as np
+from arena.kernels import kernel_version, processor_kind
+from arena.players import Network, Player
+
+from evolution.algorithms import ALGORITHMS
+from evolution.algorithms.base import Algorithm, Brood
+from evolution.engine import checkpoint
+from evolution.engine.family import Family
+from evolution.engine.records import Champion, Change, Generation
+from evolution.engine.statistics import describe_generation, survival_by_mutation
+from evolution.library import Library
+from evolution.problems import PROBLEMS
+from evolution.problems.base import Problem, Work
+from evolution.recipes import Recipe, RecipeError
+from evolution.settings import is_steerable
+from evolution.types import Array, Random, State
+from ratings.errors import InputError
+
+# Games differ in length, so threads finish closer together with several batches each.
+BATCHES_PER_THREAD = 2
+
+
+class Stream(IntEnum):
+    """Each use of chance has a stream of its own, so that no use disturbs another."""
+
+    START = 0
+    ASK = 1
+    WORK = 2
+    TELL = 3
+    MEASURE = 4
+
+
+@dataclass(eq=False)
+class Run:
+    """Make one with `start`, `from_checkpoint` or `replay`. Between calls it is at a generation boundary."""
+
+    recipe: Recipe
+    resources: State
+    algorithm_state: State = field(default_factory=dict)
+    problem_state: State = field(default_factory=dict)
+    generation: int = 0
+    evaluations: int = 0
+    games: int = 0
+    best: Network | None = None
+    fitness: float = 0.0
+    solved: bool = False
+    published: int = 0
+    family: Family = field(default_factory=Family)
+    log: list[Change] = field(default_factory=list)
+    # Each kernel version and processor kind that has advanced the run. With two, a replay may differ.
+    environments: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.problem, self.algorithm = _assemble(self.recipe, self.resources)
+        self._pending: tuple[Brood, Work] | None = None
+        self._environment = f"{kernel_version()} on {processor_kind()}"
+
+    @classmethod
+    def start(cls, recipe: Recipe, library: Library | None = None) -> Self:
+        """Raises InputError if the recipe's parts do not fit together, so it also serves to validate."""
+        library = library or Library()
+        run = cls(recipe, PROBLEMS[recipe.problem_kind].gather(recipe.problem, library))
+        run.problem_state = run.problem.start()
+        random = run._random(Stream.START)
+        if recipe.start_from is None:
+            run.algorithm_state = run.algorithm.start(random)
+            return run
+        try:
+            ancestor = library.player(run._game_name(), recipe.start_from)
+            run.algorithm_state = run.algorithm.start_from(run._network_of(ancestor), random)
+        except InputError as error:
+            raise RecipeError("start_from", str(error)) from None
+        return run
+
+    @classmethod
+    def from_checkpoint(cls, content: bytes) -> Self:
+        state = checkpoint.unpack(content)
+        state["recipe"] = Recipe.from_data(state["recipe"])
+        state["family"] = Family(**state["family"])
+        state["log"] = [Change(**change) for change in state["log"]]
+        return cls(**state)
+
+    def checkpoint(self) -> bytes:
+        state = {name: getattr(self, name) for name in self.__dataclass_fields__}
+        log = [vars(change) for change in self.log]
+        return checkpoint.pack(
+            state | {"recipe": self.recipe.to_data(), "family": vars(self.family), "log": log}
+        )
+
+    @classmethod
+    def replay(cls, recipe: Recipe, log: Iterable[Change], library: Library | None = None) -> Self:
+        """Repeat a steered run to its end, from the recipe that it was started with."""
+        run = cls.start(recipe, library)
+        for change in log:
+            while run.generation < change.generation:
+                run.step()
+            injected = Player.from_data(change.injected) if change.injected else None
+            run.steer(change.settings, injected, change.author, library)
+        while not run.finished:
+            run.step()
+        return run
+
+    @property
+    def progress(self) -> float:
+        """The share of the budget that is spent, from 0 to 1."""
+        limit = self.recipe.max_evaluations
+        spent = max(self.generation / self.recipe.generations, self.evaluations / limit if limit else 0)
+        return 1.0 if self.solved else min(spent, 1.0)
+
+    @property
+    def finished(self) -> bool:
+        return self.progress >= 1
+
+    def step(self, threads: int = 1) -> Generation:
+        """Do the next generation here and now."""
+        work = self.work()
+        if threads == 1:
+            return self.complete(work.evaluate(0, work.size))
+        edges = np.unique(np.linspace(0, work.size, threads * BATCHES_PER_THREAD + 1, dtype=int)).tolist()
+        with ThreadPoolExecutor(threads) as pool:
+            return self.complete(np.concatenate(list(pool.map(work.evaluate, edges, edges[1:]))))
+
+    def work(self) -> Work:
+        """The next generation's work. Every process that holds the same checkpoint gets the same."""
+        return self._next()[1]
+
+    def complete(self, results: Array) -> Generation:
+        """Finish the next generation with the results of all its work, in order."""
+        brood, work = self._next()
+        fitness = np.asarray(work.fitness(results), np.float64)
+        selection = self.algorithm.tell(self.algorithm_state, brood, fitness, self._random(Stream.TELL))
+        self._pending = None
+        self.generation += 1
+        self.evaluations += len(brood.networks)
+        self.games += work.games
+        self.algorithm_state, self.best, self.fitness = selection.state, selection.best, selection.fitness
+        self.problem_state = self.problem.advance(
+            self.problem_state, self.best, self.fitness, self.generation
+        )
+        self.solved = self.problem.solved(self.problem_state, self.best, self.fitness)
+        self.family.record(self.generation, brood, selection)
+        if self._environment not in self.environments:
+            self.environments.append(self._environment)
+
+        statistics = describe_generation(brood.networks, fitness, self.best) | selection.statistics
+        statistics |= self.problem.statistics(self.problem_state, self.best, self.fitness)
+        strength = champion = None
+        if self.recipe.measure_every and (self.generation == 1 or self._due(self.recipe.measure_every)):
+            strength = self.problem.strength(self.network, self._random(Stream.MEASURE))
+        if self._due(self.recipe.publish_every):
+            self.published += 1
+            champion = self.champion(f"N{self.published}")
+        return Generation(
+            number=self.generation,
+            evaluations=self.evaluations,
+            games=self.games,
+            statistics=statistics | {"fitness_best": self.fitness},
+            survival=survival_by_mutation(brood, selection),
+            events=list(selection.events),
+            strength=strength,
+            champion=champion,
+        )
+
+    def steer(
+        self,
+        settings: Mapping[str, Any] | None = None,
+        inject: Player | None = None,
+        author: str = "",
+        library: Library | None = None,
+    ) -> Change:
+        """Change settings or inject a bot, and log it. After an InputError the run is as it was."""
+        recipe = self.recipe.changed(settings or {})
+        before, fields = self.recipe.values(), recipe.fields()
+        changed = {key: value for key, value in recipe.values().items() if before.get(key) != value}
+        for key in changed:
+            if key not in fields or not is_steerable(fields[key]):
+                raise RecipeError(key, "this cannot change once a run has started.")
+        resources = self.resources
+        if recipe.problem != self.recipe.problem:
+            resources = self.problem.gather(recipe.problem, library or Library())
+        problem, algorithm = _assemble(recipe, resources)
+        state = self.algorithm_state
+        if inject:
+            state = algorithm.inject(state, self._network_of(inject))
+        # Planning a generation meets the limits that depend on the algorithm and the problem together.
+        networks = algorithm.ask(state, self._random(Stream.ASK)).networks
+        problem.work(self.problem_state, networks, self._random(Stream.WORK))
+
+        self.recipe, self.resources, self.algorithm_state = recipe, resources, state
+        self.problem, self.algorithm, self._pending = problem, algorithm, None
+        self.log.append(Change(self.generation, author, changed, inject.to_data() if inject else None))
+        return self.log[-1]
+
+    @property
+    def network(self) -> Network:
+        """The network that the run would hand out now."""
+        if self.best is None:
+            raise InputError("The run has no best network until its first generation is finished.")
+        return self.problem.champion(self.problem_state, self.best)
+
+    def champion(self, name: str | None = None) -> Champion:
+        """The current best with its provenance. Asking for it changes nothing."""
+        network = self.network
+        name = name or f"G{self.generation}"
+        summary = {
+            "fitness": self.fitness,
+            "architecture": network.describe(),
+            "weights": network.parameters.size,
+        } | self.problem.report(self.problem_state, network, self.fitness)
+        provenance = {
+            "recipe": self.recipe.to_data(),
+            "seed": self.recipe.seed,
+            "generation": self.generation,
+            "evaluations": self.evaluations,
+            "games": self.games,
+            "steering": [{"generation": each.generation, "change": each.describe()} for each in self.log],
+            "ancestry": self.family.ancestry(),
+            "architecture_history": self.family.architecture_history(),
+            "environments": list(self.environments),
+        }
+        description = f"Generation {self.generation:,} of {self.recipe.name}, seed {self.recipe.seed}."
+        return Champion(
+            name, self.generation, summary, self.problem.export(network, name, description, provenance)
+        )
+
+    def _next(self) -> tuple[Brood, Work]:
+        if self._pending is None:
+            brood = self.algorithm.ask(self.algorithm_state, self._random(Stream.ASK))
+            self._pending = (
+                brood,
+                self.problem.work(self.problem_state, brood.networks, self._random(Stream.WORK)),
+            )
+        return self._pending
+
+    def _random(self, stream: Stream) -> Random:
+        return np.random.default_rng([stream, self.generation, self.recipe.seed])
+
+    def _due(self, period: int) -> bool:
+        return self.finished or (period > 0 and self.generation % period == 0)
+
+    def _game_name(self) -> str:
+        if self.problem.task.game is None:
+            raise InputError("Only a run on a game can take in a bot.")
+        return self.problem.task.game.name
+
+    def _network_of(self, player: Player) -> Network:
+        name = player.name or "The bot"
+        if player.game != self._game_name():
+            raise InputError(f"{name} plays {player.game}, not {self._game_name()}.")
+        return player.network
+
+
+def _assemble(recipe: Recipe, resources: State) -> tuple[Problem[Any], Algorithm[Any]]:
+    problem = PROBLEMS[recipe.problem_kind](recipe.problem, resources)
+    return problem, ALGORITHMS[recipe.algorithm_kind](recipe.algorithm, problem.task)

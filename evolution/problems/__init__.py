@@ -1,0 +1,12 @@
+"""What gives networks their fitness. A problem is one file and one line here."""
+
+from typing import Any
+
+from evolution.problems.base import Problem
+from evolution.settings import Registry
+
+PROBLEMS: Registry[type[Problem[Any]]] = Registry(
+    {
+        "round-robin": "evolution.problems.round_robin:RoundRobin",
+    }
+)

@@ -1,0 +1,96 @@
+"""The protocol that every problem follows."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any, ClassVar, Generic, TypeVar
+
+from evolution.library import Library
+from evolution.settings import Settings
+from evolution.types import Array, Random, State, Task
+
+if TYPE_CHECKING:
+    from arena.players import Network
+
+S = TypeVar("S", bound=Settings)
+
+
+@dataclass(frozen=True)
+class Work:
+    """One generation's scoring, as `size` units (games, or networks) that can be done in any batches."""
+
+    size: int
+    # One result for each unit from start up to stop, the same whatever batch the unit is in.
+    evaluate: Callable[[int, int], Array]
+    # From all the results in order, one fitness per network.
+    fitness: Callable[[Array], Array] = lambda results: results
+    games: int = 0
+
+
+@dataclass(frozen=True)
+class Strength:
+    """Elo on the game's frozen scale, with its 95% interval, and the score against each opponent met."""
+
+    elo: float
+    low: float
+    high: float
+    scores: dict[str, float]
+
+
+class Problem(ABC, Generic[S]):
+    """Holds its settings and resources. All that changes during a run is in the state."""
+
+    title: ClassVar[str]
+    settings_class: ClassVar[type[Settings]]
+    # What the fitness is, for a chart's axis.
+    fitness_label: ClassVar[str] = "Fitness"
+    task: Task
+
+    @classmethod
+    def gather(cls, settings: S, library: Library) -> State:
+        """Read what the settings refer to, such as opponents or a data set, once, into the checkpoint."""
+        return {}
+
+    def __init__(self, settings: S, resources: State) -> None:
+        """`resources` is what `gather` returned. A subclass sets `task` here."""
+        self.settings = settings
+        self.resources = resources
+
+    def start(self) -> State:
+        return {}
+
+    @abstractmethod
+    def work(self, state: State, networks: Sequence[Network], random: Random) -> Work:
+        """Plan the scoring of these networks. Leaves the state as it is."""
+
+    def advance(self, state: State, best: Network, fitness: float, generation: int) -> State:
+        """Take note of a generation's best, as a hall of fame or a validation split does."""
+        return state
+
+    def champion(self, state: State, best: Network) -> Network:
+        """The network to hand out, if that is not the algorithm's current best."""
+        return best
+
+    def solved(self, state: State, best: Network, fitness: float) -> bool:
+        """Whether the run can end early."""
+        return False
+
+    def statistics(self, state: State, best: Network, fitness: float) -> dict[str, float]:
+        """Added to every generation's statistics, so it must be cheap."""
+        return {}
+
+    def report(self, state: State, champion: Network, fitness: float) -> dict[str, Any]:
+        """JSON fields that describe a champion, such as its error on test rows."""
+        return {}
+
+    def strength(self, champion: Network, random: Random) -> Strength | None:
+        """Absolute strength, where the problem has a scale for it. It never affects the run."""
+        return None
+
+    @abstractmethod
+    def export(
+        self, champion: Network, name: str, description: str, provenance: dict[str, Any]
+    ) -> dict[str, Any]:
+        """The contents of the champion's file. A player's has a `game` key."""
