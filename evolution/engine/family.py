@@ -78,7 +78,7 @@ class Family:
         return name
 
     def _tidy(self) -> None:
-        """Forget extinct lines and, past the limit, the oldest ancestors: first those that kept their shape."""
+        """Forget extinct lines and, past the limit, old ancestors: first those that kept their shape."""
         tree = self.tree()
         living = set(self.living)
         ancestors = [member for member in tree if member["parent"] and member["id"] not in living]

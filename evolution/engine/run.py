@@ -64,10 +64,15 @@ class Run:
         self._environment = f"{kernel_version()} on {processor_kind()}"
 
     @classmethod
-    def start(cls, recipe: Recipe, library: Library | None = None) -> Self:
-        """Raises InputError if the recipe's parts do not fit together, so it also serves to validate."""
+    def start(cls, recipe: Recipe, library: Library | None = None, resources: State | None = None) -> Self:
+        """Raises InputError if the recipe's parts do not fit together, so it also serves to validate.
+
+        `resources`, such as rows already in memory, take the place of what the problem would gather.
+        """
         library = library or Library()
-        run = cls(recipe, PROBLEMS[recipe.problem_kind].gather(recipe.problem, library))
+        if resources is None:
+            resources = PROBLEMS[recipe.problem_kind].gather(recipe.problem, library)
+        run = cls(recipe, resources)
         run.problem_state = run.problem.start()
         random = run._random(Stream.START)
         if recipe.start_from is None:
@@ -101,11 +106,11 @@ class Run:
         run = cls.start(recipe, library)
         for change in log:
             while run.generation < change.generation:
-                run.step()
+                run.step(detailed=False)
             injected = Player.from_data(change.injected) if change.injected else None
             run.steer(change.settings, injected, change.author, library)
         while not run.finished:
-            run.step()
+            run.step(detailed=False)
         return run
 
     @property
@@ -119,21 +124,25 @@ class Run:
     def finished(self) -> bool:
         return self.progress >= 1
 
-    def step(self, threads: int = 1) -> Generation:
+    def step(self, threads: int = 1, *, detailed: bool = True) -> Generation:
         """Do the next generation here and now."""
         work = self.work()
         if threads == 1:
-            return self.complete(work.evaluate(0, work.size))
+            return self.complete(work.evaluate(0, work.size), detailed=detailed)
         edges = np.unique(np.linspace(0, work.size, threads * BATCHES_PER_THREAD + 1, dtype=int)).tolist()
         with ThreadPoolExecutor(threads) as pool:
-            return self.complete(np.concatenate(list(pool.map(work.evaluate, edges, edges[1:]))))
+            results = np.concatenate(list(pool.map(work.evaluate, edges, edges[1:])))
+        return self.complete(results, detailed=detailed)
 
     def work(self) -> Work:
         """The next generation's work. Every process that holds the same checkpoint gets the same."""
         return self._next()[1]
 
-    def complete(self, results: Array) -> Generation:
-        """Finish the next generation with the results of all its work, in order."""
+    def complete(self, results: Array, *, detailed: bool = True) -> Generation:
+        """Finish the next generation with the results of all its work, in order.
+
+        Without `detailed`, the statistics of the population are skipped. The run itself is the same.
+        """
         brood, work = self._next()
         fitness = np.asarray(work.fitness(results), np.float64)
         selection = self.algorithm.tell(self.algorithm_state, brood, fitness, self._random(Stream.TELL))
@@ -150,8 +159,10 @@ class Run:
         if self._environment not in self.environments:
             self.environments.append(self._environment)
 
-        statistics = describe_generation(brood.networks, fitness, self.best) | selection.statistics
-        statistics |= self.problem.statistics(self.problem_state, self.best, self.fitness)
+        statistics = describe_generation(brood.networks, fitness, self.best) if detailed else {}
+        statistics |= selection.statistics | self.problem.statistics(
+            self.problem_state, self.best, self.fitness
+        )
         strength = champion = None
         if self.recipe.measure_every and (self.generation == 1 or self._due(self.recipe.measure_every)):
             strength = self.problem.strength(self.network, self._random(Stream.MEASURE))
