@@ -7,6 +7,8 @@ from hypothesis import HealthCheck, settings
 
 from tests.support import CHECKOUT
 
+pytest_plugins = ["tests.support.browser"]
+
 settings.register_profile(
     "evoarena", deadline=None, derandomize=True, database=None, suppress_health_check=[HealthCheck.too_slow]
 )
@@ -30,5 +32,19 @@ def evoarena(tmp_path):
             text=True,
             timeout=600,
         )
+
+    return run
+
+
+@pytest.fixture
+def run_jobs(db):
+    """Does all queued background work, here and now, and raises the error of any job that fails."""
+    from arena.jobs.models import JobRecord, Status
+    from arena.jobs.worker import drain
+
+    def run(*, allow_failure=False):
+        drain()
+        errors = list(JobRecord.objects.filter(status=Status.FAILED).values_list("error", flat=True))
+        assert allow_failure or not errors, errors
 
     return run

@@ -11,7 +11,7 @@ os.environ.pop("REDIS_URL", None)
 atexit.register(shutil.rmtree, os.environ["EVOARENA_HOME"], ignore_errors=True)
 
 from arena.site.settings import *
-from arena.site.settings import DATABASES, HOME
+from arena.site.settings import DATABASES, HOME, INSTALLED_APPS
 
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     # On disk, so that a live server's threads each have a connection, as in production.
@@ -20,3 +20,4 @@ if "sqlite" in DATABASES["default"]["ENGINE"]:
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 WHITENOISE_AUTOREFRESH = True
+INSTALLED_APPS.append("tests.support.toy")

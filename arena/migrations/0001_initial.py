@@ -13,6 +13,30 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="Allowance",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("spent", models.PositiveIntegerField()),
+                ("ends", models.DateTimeField(db_index=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("turn", models.PositiveBigIntegerField(default=0, editable=False)),
+                ("due", models.DateTimeField(db_index=True, editable=False, null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("index", models.PositiveIntegerField()),
+                ("result", models.BinaryField(null=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name="Bot",
             fields=[
                 (
@@ -67,6 +91,56 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="JobRecord",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("turn", models.PositiveBigIntegerField(default=0, editable=False)),
+                ("due", models.DateTimeField(db_index=True, editable=False, null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("model_label", models.CharField(editable=False, max_length=100)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("queued", "Queued"),
+                            ("running", "Running"),
+                            ("paused", "Paused"),
+                            ("done", "Done"),
+                            ("cancelled", "Cancelled"),
+                            ("failed", "Failed"),
+                        ],
+                        db_index=True,
+                        default="queued",
+                        editable=False,
+                        max_length=10,
+                    ),
+                ),
+                (
+                    "priority",
+                    models.SmallIntegerField(
+                        choices=[(-1, "Low"), (0, "Normal"), (1, "High")],
+                        default=0,
+                        help_text="Each step up doubles the share of the workers.",
+                    ),
+                ),
+                ("progress", models.FloatField(default=0, editable=False, help_text="From 0 to 1.")),
+                ("error", models.TextField(blank=True, editable=False)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+                ("started_at", models.DateTimeField(editable=False, null=True)),
+                ("finished_at", models.DateTimeField(editable=False, null=True)),
+                ("worker_seconds", models.FloatField(default=0, editable=False)),
+                ("revision", models.PositiveBigIntegerField(default=0, editable=False)),
+            ],
+            options={
+                "verbose_name": "job",
+            },
+        ),
+        migrations.CreateModel(
             name="Person",
             fields=[
                 (
@@ -89,6 +163,29 @@ class Migration(migrations.Migration):
             ],
             options={
                 "verbose_name_plural": "people",
+            },
+        ),
+        migrations.CreateModel(
+            name="Process",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=300, unique=True)),
+                (
+                    "role",
+                    models.CharField(choices=[("worker", "Worker"), ("sweeper", "Sweeper")], max_length=10),
+                ),
+                ("kernel_version", models.CharField(max_length=100)),
+                ("processor_kind", models.CharField(max_length=200)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("seen_at", models.DateTimeField()),
+            ],
+            options={
+                "verbose_name_plural": "processes",
             },
         ),
         migrations.CreateModel(
@@ -160,6 +257,13 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
         ),
         migrations.AddField(
+            model_name="batch",
+            name="job",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="arena.jobrecord"
+            ),
+        ),
+        migrations.AddField(
             model_name="person",
             name="user",
             field=models.OneToOneField(
@@ -196,6 +300,10 @@ class Migration(migrations.Migration):
                 related_name="standings",
                 to="arena.person",
             ),
+        ),
+        migrations.AddConstraint(
+            model_name="batch",
+            constraint=models.UniqueConstraint(fields=("job", "index"), name="one_batch_per_index"),
         ),
         migrations.AddIndex(
             model_name="person",

@@ -86,6 +86,19 @@ if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 REDIS_URL = env.str("REDIS_URL", default="")
+SLICE_SECONDS = env.float("EVOARENA_SLICE_SECONDS", default=1.0)
+LEASE_SECONDS = env.float("EVOARENA_LEASE_SECONDS", default=15.0)
+
+# Uses per network address, in so many seconds. A classroom behind one address fits within them.
+RATE_LIMITS = {
+    "sign-in": (60, 300),
+    "sign-up": (60, 3600),
+    "password-reset": (10, 3600),
+    "new-game": (300, 600),
+    "move": (1200, 60),
+    "analysis": (300, 60),
+    "upload": (30, 3600),
+}
 
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"

@@ -1,0 +1,28 @@
+"""What the admin of every kind of job shares."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.contrib import admin, messages
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from arena.jobs.models import JobRecord
+
+
+def _action(name: str, past: str, move: Callable[[JobRecord], bool]) -> Callable[..., None]:
+    @admin.action(description=f"{name.capitalize()} selected %(verbose_name_plural)s", permissions=["change"])
+    def action(model_admin: admin.ModelAdmin[Any], request: HttpRequest, jobs: QuerySet[Any]) -> None:
+        moved = [move(job) for job in jobs]
+        level = messages.SUCCESS if all(moved) else messages.WARNING
+        model_admin.message_user(request, f"{past} {sum(moved)} of {len(moved)}.", level)
+
+    action.__name__ = name
+    return action
+
+
+JOB_ACTIONS = (
+    _action("pause", "Paused", JobRecord.pause),
+    _action("resume", "Resumed", JobRecord.resume),
+    _action("cancel", "Cancelled", JobRecord.cancel),
+)

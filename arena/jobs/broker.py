@@ -1,0 +1,35 @@
+"""Messages: hints that there is work. Losing or repeating one does no harm."""
+
+import logging
+from time import monotonic
+
+logger = logging.getLogger(__name__)
+
+TASK = "arena.take_turn"
+# After a failure, how long to leave the broker alone, so that requests do not each wait for it.
+QUIET_SECONDS = 2
+
+_quiet_until = 0.0
+
+
+def queue_name(*, urgent: bool) -> str:
+    """Workers listen to both queues in turn; one with other kernels listens to neither."""
+    from arena.kernels import kernel_version
+
+    return f"{'urgent' if urgent else 'shared'}-{kernel_version()}"
+
+
+def send(model_label: str, pk: int, turn: int, *, urgent: bool) -> None:
+    global _quiet_until
+    from kombu.exceptions import KombuError
+    from redis import RedisError
+
+    from arena.site.celery import app
+
+    if monotonic() < _quiet_until:
+        return
+    try:
+        app.send_task(TASK, (model_label, pk, turn), queue=queue_name(urgent=urgent), retry=False)
+    except (KombuError, RedisError, OSError) as error:
+        _quiet_until = monotonic() + QUIET_SECONDS
+        logger.warning("%s %s waits for the sweeper, as the broker is down: %s", model_label, pk, error)

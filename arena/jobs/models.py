@@ -1,0 +1,228 @@
+"""Jobs, their batches, and the processes that work on them."""
+
+from __future__ import annotations
+
+from datetime import timedelta
+from typing import TYPE_CHECKING, Any, ClassVar, Self
+
+from django.apps import apps
+from django.conf import settings
+from django.db import models, transaction
+from django.db.models import F
+from django.utils import timezone
+
+from arena.jobs.leases import Leased
+
+if TYPE_CHECKING:
+    from arena.jobs.slices import Slice
+
+
+class Status(models.TextChoices):
+    QUEUED = "queued"
+    RUNNING = "running"
+    PAUSED = "paused"
+    DONE = "done"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+ACTIVE = (Status.QUEUED, Status.RUNNING)
+
+
+class Priority(models.IntegerChoices):
+    """Each step up doubles a job's share of the workers."""
+
+    LOW = -1
+    NORMAL = 0
+    HIGH = 1
+
+
+class JobRecord(Leased):
+    """What all kinds of job have in common, in one table. Subclass `Job`, not this."""
+
+    model_label = models.CharField(max_length=100, editable=False)
+    status = models.CharField(
+        max_length=10, choices=Status, default=Status.QUEUED, editable=False, db_index=True
+    )
+    priority = models.SmallIntegerField(
+        choices=Priority, default=Priority.NORMAL, help_text="Each step up doubles the share of the workers."
+    )
+    progress = models.FloatField(default=0, editable=False, help_text="From 0 to 1.")
+    error = models.TextField(blank=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now, editable=False)
+    started_at = models.DateTimeField(null=True, editable=False)
+    finished_at = models.DateTimeField(null=True, editable=False)
+    worker_seconds = models.FloatField(default=0, editable=False)
+    # Saves so far: what a worker remembers of the job is good for exactly one value of this.
+    revision = models.PositiveBigIntegerField(default=0, editable=False)
+
+    class Meta:
+        verbose_name = "job"
+
+    def __str__(self) -> str:
+        return f"{self.model_label.rpartition('.')[2]} {self.pk}"
+
+    @property
+    def job_class(self) -> type[Job]:
+        return apps.get_model(self.model_label)
+
+    @property
+    def urgent(self) -> bool:
+        return self.job_class.is_urgent
+
+    @property
+    def is_active(self) -> bool:
+        return self.status in ACTIVE
+
+    def specific(self) -> Job:
+        """The run, tournament or other job that this is the record of."""
+        return self.job_class._base_manager.get(pk=self.pk)
+
+    def pause(self) -> bool:
+        """Stop at the last save. Like its siblings, returns whether the job's status allowed it."""
+        return self._move(ACTIVE, Status.PAUSED)
+
+    def resume(self) -> bool:
+        """Go on from the last save, after a pause or a failure."""
+        return self._move((Status.PAUSED, Status.FAILED), Status.QUEUED, error="")
+
+    def cancel(self) -> bool:
+        return self._move((*ACTIVE, Status.PAUSED, Status.FAILED), Status.CANCELLED)
+
+    def reopen(self) -> bool:
+        """There is more to do: work again, even if done. A slice under way, which cannot know, is void."""
+        return self._move((*ACTIVE, Status.DONE), Status.QUEUED, revision=F("revision") + 1)
+
+    def fail(self, error: str) -> bool:
+        return self._move(ACTIVE, Status.FAILED, error=error)
+
+    def dispatch(self) -> None:
+        """Queue what comes next: enough batches to occupy the workers or, once all are in, a slice."""
+        unfinished = Batch.objects.filter(job_id=self.pk, result=None)
+        if not unfinished.exists():
+            self.enqueue()
+            return
+        # Only a few at a time, so that other jobs do not queue behind a thousand batches.
+        places = Process.objects.working().count() + 1 - unfinished.exclude(due=None).count()
+        for batch in unfinished.filter(due=None).order_by("index")[: max(places, 0)]:
+            batch.enqueue()
+
+    @transaction.atomic
+    def _move(self, allowed: tuple[Status, ...], status: Status, **changes: Any) -> bool:
+        ended = timezone.now() if status in (Status.CANCELLED, Status.FAILED) else None
+        changes |= {"status": status, "finished_at": ended, "turn": F("turn") + 1, "due": None, "attempts": 0}
+        moved = JobRecord.objects.filter(pk=self.pk, status__in=allowed).update(**changes)
+        self.refresh_from_db(fields=MANAGED_FIELDS)
+        if moved:
+            batches = Batch.objects.filter(job_id=self.pk)
+            batches.filter(result=None).update(turn=F("turn") + 1, due=None, attempts=0)
+            if status == Status.CANCELLED:
+                batches.delete()
+            elif self.is_active:
+                self.dispatch()
+        return bool(moved)
+
+
+# Changed by conditional updates alone; `Job.save` leaves them be.
+MANAGED_FIELDS = (
+    "turn",
+    "due",
+    "attempts",
+    "status",
+    "error",
+    "started_at",
+    "finished_at",
+    "worker_seconds",
+    "revision",
+)
+
+
+class Job(JobRecord):
+    """A kind of background work. Creating one queues it; workers call `work` until it finishes."""
+
+    record = models.OneToOneField(
+        JobRecord, models.CASCADE, parent_link=True, primary_key=True, related_name="+", editable=False
+    )
+
+    # Short jobs that somebody is waiting for have a queue of their own.
+    is_urgent: ClassVar[bool] = False
+
+    class Meta:
+        abstract = True
+
+    def save(self, **options: Any) -> None:  # type: ignore[override]
+        if self._state.adding:
+            self.model_label = self._meta.label
+            with transaction.atomic():
+                super().save(**options)
+                if self.is_active:
+                    self.enqueue()
+            return
+        if options.get("update_fields") is None:
+            skipped = {*MANAGED_FIELDS, *self.get_deferred_fields()}
+            options["update_fields"] = [
+                field.name
+                for field in self._meta.concrete_fields
+                if not field.primary_key and field.attname not in skipped
+            ]
+        super().save(**options)
+
+    def work(self, slice: Slice) -> None:
+        """Compute while `slice.has_time()`, then write, once, inside `slice.commit()`."""
+        raise NotImplementedError
+
+    def work_batch(self, slice: Slice, index: int) -> bytes:
+        """Compute one of the batches that `slice.spread` asked for. Any worker may, and more than once."""
+        raise NotImplementedError
+
+
+class Batch(Leased):
+    """One piece of a step that is too large for a slice."""
+
+    job = models.ForeignKey(JobRecord, models.CASCADE, related_name="+")
+    index = models.PositiveIntegerField()
+    result = models.BinaryField(null=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["job", "index"], name="one_batch_per_index")]
+
+    def __str__(self) -> str:
+        return f"{self.job}, batch {self.index}"
+
+    @property
+    def urgent(self) -> bool:
+        return self.job.urgent
+
+
+class ProcessQuerySet(models.QuerySet["Process"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gte=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))
+
+    def working(self) -> Self:
+        """The workers that take this process's messages: alive, and with the same kernels."""
+        from arena.kernels import kernel_version
+
+        return self.alive().filter(role=Process.Role.WORKER, kernel_version=kernel_version())
+
+
+class Process(models.Model):
+    """A worker or sweeper, as it last reported itself."""
+
+    class Role(models.TextChoices):
+        WORKER = "worker"
+        SWEEPER = "sweeper"
+
+    name = models.CharField(max_length=300, unique=True)
+    role = models.CharField(max_length=10, choices=Role)
+    kernel_version = models.CharField(max_length=100)
+    processor_kind = models.CharField(max_length=200)
+    started_at = models.DateTimeField(default=timezone.now)
+    seen_at = models.DateTimeField()
+
+    objects = ProcessQuerySet.as_manager()
+
+    class Meta:
+        verbose_name_plural = "processes"
+
+    def __str__(self) -> str:
+        return self.name

@@ -1,0 +1,26 @@
+"""The Celery app: over Redis when REDIS_URL is set, otherwise over a folder in the home."""
+
+from celery import Celery
+from django.conf import settings
+
+# Celery's Django support would reconnect to the database for every message.
+app = Celery("evoarena", include=["arena.tasks"], fixups=[])
+app.conf.update(
+    task_ignore_result=True,
+    # Acknowledged on arrival: the lease in the database, not the broker, sees the work through.
+    task_acks_late=False,
+    worker_prefetch_multiplier=1,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+    broker_connection_retry_on_startup=True,
+    broker_connection_max_retries=None,
+    broker_channel_error_retry=True,
+)
+if settings.REDIS_URL:
+    app.conf.broker_url = settings.REDIS_URL
+    app.conf.broker_transport_options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+else:
+    app.conf.broker_url = "filesystem://"
+    app.conf.broker_transport = "arena.site.spool:Transport"
+    app.conf.broker_transport_options = {"folder": settings.HOME / "spool"}
