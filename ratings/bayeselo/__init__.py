@@ -7,8 +7,9 @@ from ratings.bayeselo.model import Model, Prediction
 from ratings.bayeselo.options import Options
 from ratings.bayeselo.rating import Rating, Ratings, rate
 from ratings.bayeselo.solo import Estimate, Record, rate_against_fixed
-from ratings.bayeselo.superiority import chance_stronger, los_in_words
+from ratings.bayeselo.superiority import chance_stronger
 from ratings.bayeselo.tallies import Tallies
+from ratings.words import los_in_words
 
 __all__ = [
     "Estimate",

@@ -15,9 +15,10 @@ from ratings.bayeselo.model import Model, Prediction
 from ratings.bayeselo.options import Intervals, Options
 from ratings.bayeselo.pool import Pool
 from ratings.bayeselo.profile import exact_widths
-from ratings.bayeselo.superiority import chances_stronger, los_in_words
+from ratings.bayeselo.superiority import chances_stronger
 from ratings.bayeselo.tallies import Tallies
 from ratings.errors import InputError
+from ratings.words import los_in_words
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,165 @@
+"""A table as spreadsheets save it: any separator, a title above the header, empty rows, decimal commas."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+
+from ratings.errors import InputError
+from ratings.readers.source import Source, decode, read_blocks, source_name
+
+Row = tuple[int, list[str]]
+
+# In order of preference: commas also turn up inside the names and numbers of the other kinds.
+_DELIMITERS = "\t;,|"
+_SAMPLE_LINES = 200
+_REMARKS = ("#", "```")
+_DECIMAL_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_SIGNS_AND_GAPS = str.maketrans("\N{MINUS SIGN}", "-", "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'")
+
+
+def read_table(
+    source: Source,
+    name: str | None = None,
+    *,
+    is_header: Callable[[list[str]], bool] | None = None,
+    max_bytes: int | None = None,
+) -> "Table":
+    name = name or source_name(source)
+    return Table(read_blocks(source, name, max_bytes), name, is_header)
+
+
+class Table:
+    """Iterating, once, gives each row's line number and its trimmed cells, as many as the header has.
+
+    The header is the first row that `is_header` accepts, or else the row that looks most like one.
+    """
+
+    def __init__(
+        self, blocks: Iterable[bytes], name: str, is_header: Callable[[list[str]], bool] | None = None
+    ) -> None:
+        self.name = name
+        lines = chain.from_iterable(io.StringIO(decode(block, name)) for block in blocks)
+        head = list(islice(lines, _SAMPLE_LINES))
+        self.delimiter = max(_DELIMITERS, key=lambda mark: _fitness(_sample(head, mark), is_header))
+        sample = _sample(head, self.delimiter)
+        if not sample:
+            raise InputError(f"{name} is empty")
+        accepted = [row for row in sample if is_header and is_header(row[1])]
+        self.header_line, cells = accepted[0] if accepted else _likely_header(sample)
+        self._saved_width = len(cells)
+        self.header = cells[: _filled_width(cells)]
+        self.decimal_comma = _uses_decimal_comma(sample, self.delimiter)
+        self._lines = chain(head[self.header_line - 1 :], lines)
+
+    def __iter__(self) -> Iterator[Row]:
+        return ((line, [clean(cell) for cell in cells]) for line, cells in self.untrimmed_rows())
+
+    def untrimmed_rows(self) -> Iterator[Row]:
+        """The faster way through, for readers that clean each distinct value once."""
+        reader = csv.reader(self._lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+        width, above, line = len(self.header), self.header_line - 1, self.header_line
+        try:
+            saved_header = next(reader)
+            line = above + reader.line_num + 1
+            for cells in reader:
+                ordinary = len(cells) == width and cells[0].strip()
+                if cells != saved_header and (ordinary or self._is_data(line, cells)):
+                    yield line, cells if ordinary else cells[:width]
+                line = above + reader.line_num + 1
+        except csv.Error as error:
+            raise self.error(
+                line, f"a quote is misplaced or never closed, or a cell is huge ({error})"
+            ) from None
+
+    def number(self, text: str) -> float | None:
+        """None if it is not a number. An ambiguous form, like 1,234, follows the rest of the file."""
+        point, comma = _readings(text)
+        preferred, other = (comma, point) if self.decimal_comma else (point, comma)
+        return other if preferred is None else preferred
+
+    def error(self, line: int, problem: str) -> InputError:
+        return InputError(f"{self.name}, line {line}: {problem}")
+
+    def _is_data(self, line: int, cells: list[str]) -> bool:
+        filled = _filled_width(cells)
+        if filled == 0 or (filled == 1 and cells[0].startswith(_REMARKS)):
+            return False
+        if len(cells) < len(self.header) or (filled > len(self.header) and len(cells) > self._saved_width):
+            raise self.error(line, f"the row has {len(cells)} cells, but the header has {len(self.header)}")
+        return True
+
+
+def clean(text: str) -> str:
+    """Drops differences that cannot be seen."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff")
+    return text.replace("\0", "").strip()
+
+
+def _sample(lines: list[str], delimiter: str) -> list[Row]:
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    # The real pass reports a fault, with its line.
+    with suppress(csv.Error):
+        for cells in reader:
+            cells = [clean(cell) for cell in cells]
+            if any(cells) and not (_filled_width(cells) == 1 and cells[0].startswith(("sep=", *_REMARKS))):
+                rows.append((line, cells))
+            line = reader.line_num + 1
+    return rows
+
+
+def _fitness(sample: list[Row], is_header: Callable[[list[str]], bool] | None) -> tuple[bool, int]:
+    """Whether a separator reveals the header, then how many rows it splits alike."""
+    widths = Counter(len(cells) for _, cells in sample if len(cells) > 1)
+    return any(is_header and is_header(cells) for _, cells in sample), max(widths.values(), default=0)
+
+
+def _likely_header(sample: list[Row]) -> Row:
+    """The fullest row above the first row of numbers. Titles fill few cells."""
+
+    def filled(row: Row) -> int:
+        return sum(map(bool, row[1]))
+
+    usual = sorted(map(filled, sample))[len(sample) // 2]
+    candidates: list[Row] = []
+    for row in sample:
+        if 2 * filled(row) > usual:
+            if any(_readings(cell) != (None, None) for cell in row[1]):
+                return max(candidates, key=filled, default=row)
+            candidates.append(row)
+    return next(row for row in candidates if filled(row) >= usual)
+
+
+def _filled_width(cells: list[str]) -> int:
+    return max((place + 1 for place, cell in enumerate(cells) if cell.strip()), default=0)
+
+
+def _readings(text: str) -> tuple[float | None, float | None]:
+    """The value with a decimal point, and with a decimal comma."""
+    text = text.strip().translate(_SIGNS_AND_GAPS)
+    return _with_decimal_point(text), _with_decimal_point(text.translate(_SWAP_MARKS))
+
+
+def _with_decimal_point(text: str) -> float | None:
+    try:
+        return float(text.replace(",", "")) if _DECIMAL_POINT.fullmatch(text) else None
+    except ValueError:
+        return None
+
+
+def _uses_decimal_comma(sample: list[Row], delimiter: str) -> bool:
+    cells = [cell for _, cells in sample for cell in cells if "," in cell or "." in cell]
+    readings = [_readings(cell) for cell in cells]
+    votes = sum((point is None) - (comma is None) for point, comma in readings)
+    if votes == 0:
+        return delimiter == ";" and any(
+            "," in c and r[1] is not None for c, r in zip(cells, readings, strict=True)
+        )
+    return votes > 0
