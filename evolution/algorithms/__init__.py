@@ -9,5 +9,7 @@ ALGORITHMS: Registry[type[Algorithm[Any]]] = Registry(
     {
         "architecture-search": "evolution.algorithms.architecture_search:ArchitectureSearch",
         "evolutionary-programming": "evolution.algorithms.programming:EvolutionaryProgramming",
+        "mirrored-es": "evolution.algorithms.mirrored:MirroredStrategy",
+        "cma-es": "evolution.algorithms.covariance:CovarianceAdaptation",
     }
 )

@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 import numpy as np
 from arena.players import Blondie, Cascade, Layered, Network, NTuple
+from numpy.typing import DTypeLike
 from pydantic import Field
 
 from evolution.settings import Settings, setting
@@ -58,10 +59,11 @@ def random_network(settings: ShapeSettings, task: Task, random: Random) -> Netwo
     return blank.with_parameters(weights.astype(np.float32))
 
 
-def within_bounds(template: Network, parameters: Array) -> Array:
-    """One or many parameter vectors as a network takes them: float32, with a king worth one to three men."""
-    bounded = np.array(parameters, dtype=np.float32)
+def within_bounds(template: Network, parameters: Array, dtype: DTypeLike = np.float32) -> Array:
+    """One or many parameter vectors as a network takes them, with a king worth one to three men."""
+    bounded = np.asarray(parameters, dtype)
     if isinstance(template, Blondie):
+        bounded = bounded.copy()
         bounded[..., -1] = bounded[..., -1].clip(*KING_VALUES)
     return bounded
 

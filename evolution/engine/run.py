@@ -77,12 +77,14 @@ class Run:
         random = run._random(Stream.START)
         if recipe.start_from is None:
             run.algorithm_state = run.algorithm.start(random)
-            return run
-        try:
-            ancestor = library.player(run._game_name(), recipe.start_from)
-            run.algorithm_state = run.algorithm.start_from(run._network_of(ancestor), random)
-        except InputError as error:
-            raise RecipeError("start_from", str(error)) from None
+        else:
+            try:
+                ancestor = library.player(run._game_name(), recipe.start_from)
+                run.algorithm_state = run.algorithm.start_from(run._network_of(ancestor), random)
+            except InputError as error:
+                raise RecipeError("start_from", str(error)) from None
+        # Planning a generation meets the limits that depend on the algorithm and the problem together.
+        run.work()
         return run
 
     @classmethod
@@ -165,7 +167,7 @@ class Run:
         )
         strength = champion = None
         if self.recipe.measure_every and (self.generation == 1 or self._due(self.recipe.measure_every)):
-            strength = self.problem.strength(self.network, self._random(Stream.MEASURE))
+            strength = self.problem.strength(self.problem_state, self.network, self._random(Stream.MEASURE))
         if self._due(self.recipe.publish_every):
             self.published += 1
             champion = self.champion(f"N{self.published}")
@@ -201,7 +203,6 @@ class Run:
         state = self.algorithm_state
         if inject:
             state = algorithm.inject(state, self._network_of(inject))
-        # Planning a generation meets the limits that depend on the algorithm and the problem together.
         networks = algorithm.ask(state, self._random(Stream.ASK)).networks
         problem.work(self.problem_state, networks, self._random(Stream.WORK))
 
@@ -232,6 +233,7 @@ class Run:
             "generation": self.generation,
             "evaluations": self.evaluations,
             "games": self.games,
+            "summary": summary,
             "steering": [{"generation": each.generation, "change": each.describe()} for each in self.log],
             "ancestry": self.family.ancestry(),
             "architecture_history": self.family.architecture_history(),

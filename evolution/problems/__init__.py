@@ -8,5 +8,9 @@ from evolution.settings import Registry
 PROBLEMS: Registry[type[Problem[Any]]] = Registry(
     {
         "round-robin": "evolution.problems.round_robin:RoundRobin",
+        "duels": "evolution.problems.duels:Duels",
+        "hall-of-fame": "evolution.problems.hall_of_fame:HallOfFame",
+        "opponents": "evolution.problems.opponents:FixedOpponents",
+        "audit": "evolution.problems.audit:Audit",
     }
 )

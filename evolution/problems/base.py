@@ -85,7 +85,7 @@ class Problem(ABC, Generic[S]):
         """JSON fields that describe a champion, such as its error on test rows."""
         return {}
 
-    def strength(self, champion: Network, random: Random) -> Strength | None:
+    def strength(self, state: State, champion: Network, random: Random) -> Strength | None:
         """Absolute strength, where the problem has a scale for it. It never affects the run."""
         return None
 

@@ -6,12 +6,13 @@ from typing import Any, TypeVar
 
 import numpy as np
 from arena.games import GAME_TITLES, load_game
-from arena.matches import Schedule, play, random_openings
+from arena.matches import Schedule, gauntlet_schedule, play, random_openings
 from arena.players import Network, Player
 from pydantic import field_validator
 
 from evolution.problems.base import Problem, Strength, Work
 from evolution.problems.strength import ladder_strength
+from evolution.recipes import RecipeError
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, State, Task
 
@@ -73,22 +74,25 @@ class GameProblem(Problem[G]):
     def player(self, network: Network) -> Player:
         return Player(game=self.game.name, network=network, symmetric=self.settings.symmetric)
 
-    def trained_against(self) -> list[str]:
+    def trained_against(self, state: State) -> list[str]:
         """The names of fixed opponents in training. They say nothing about general strength."""
         return []
 
-    def strength(self, champion: Network, random: Random) -> Strength | None:
-        without = [*self.settings.ladder_without, *self.trained_against()]
+    def strength(self, state: State, champion: Network, random: Random) -> Strength | None:
+        without = [*self.settings.ladder_without, *self.trained_against(state)]
         return ladder_strength(
             self.player(champion), self.settings.ladder_openings, without, draw_seed(random)
         )
 
+    def report(self, state: State, champion: Network, fitness: float) -> dict[str, Any]:
+        opponents = self.trained_against(state)
+        return {"trained_against": opponents} if opponents else {}
+
     def export(
         self, champion: Network, name: str, description: str, provenance: dict[str, Any]
     ) -> dict[str, Any]:
-        if opponents := self.trained_against():
+        if opponents := provenance["summary"].get("trained_against"):
             description = f"{description} A specialist, trained against {', '.join(opponents)}."
-            provenance = provenance | {"trained_against": opponents}
         player = replace(self.player(champion), name=name, description=description, provenance=provenance)
         return player.to_data()
 
@@ -111,6 +115,14 @@ class MatchProblem(GameProblem[M]):
         if self.settings.opening_plies is None:
             return self.game.openings[:count]
         return random_openings(self.game, count, self.settings.opening_plies, draw_seed(random))
+
+    def gauntlet(self, networks: Sequence[Network], opponents: Sequence[Player], random: Random) -> Work:
+        """Every network meets the same opponents, openings and random moves."""
+        count, openings = len(networks), self.openings(self.settings.openings, random)
+        check_games(2 * count * len(opponents) * len(openings))
+        seats = range(count, count + len(opponents))
+        schedule = gauntlet_schedule(range(count), seats, len(openings), draw_seed(random))
+        return self.matches(networks, schedule, openings, opponents)
 
     def matches(
         self,
@@ -136,6 +148,13 @@ class MatchProblem(GameProblem[M]):
             return means[: len(networks)]
 
         return Work(len(schedule), evaluate, fitness, games=len(schedule))
+
+
+def check_games(games: int) -> None:
+    if games > MAX_GENERATION_GAMES:
+        raise RecipeError(
+            "problem", f"a generation would have {games:,} games; the limit is {MAX_GENERATION_GAMES:,}."
+        )
 
 
 def draw_seed(random: Random) -> int:
