@@ -39,16 +39,20 @@ def is_steerable(field: FieldInfo) -> bool:
 
 
 class Registry(Mapping[str, T]):
-    """Classes by name. One listed as "module:Class" is imported when it is first asked for."""
+    """Classes by name. One listed as "module:Class" is imported when it is first asked for.
 
-    def __init__(self, entries: Mapping[str, str]) -> None:
+    The `unlisted` can be looked up, but are not offered as choices.
+    """
+
+    def __init__(self, entries: Mapping[str, str], unlisted: Mapping[str, str] | None = None) -> None:
         self._entries: dict[str, T | str] = dict(entries)
+        self._unlisted = unlisted or {}
 
     def register(self, name: str, entry: T) -> None:
         self._entries[name] = entry
 
     def __getitem__(self, name: str) -> T:
-        entry = self._entries[name]
+        entry = self._unlisted.get(name) or self._entries[name]
         found: T = resolve_name(entry) if isinstance(entry, str) else entry
         return found
 

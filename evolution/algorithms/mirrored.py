@@ -1,7 +1,7 @@
 """A mirrored evolution strategy: pairs of opposite samples estimate the slope, and the mean climbs it.
 
-After Salimans et al., "Evolution Strategies as a Scalable Alternative to Reinforcement Learning". Every weight
-moves by plus or minus the step size, as in Spall's SPSA, which costs one random bit a weight.
+After Salimans et al., "Evolution Strategies as a Scalable Alternative to Reinforcement Learning".
+Every weight moves by plus or minus the step size, as in Spall's SPSA: one random bit each.
 """
 
 from typing import Literal

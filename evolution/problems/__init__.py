@@ -12,5 +12,6 @@ PROBLEMS: Registry[type[Problem[Any]]] = Registry(
         "hall-of-fame": "evolution.problems.hall_of_fame:HallOfFame",
         "opponents": "evolution.problems.opponents:FixedOpponents",
         "audit": "evolution.problems.audit:Audit",
-    }
+    },
+    unlisted={"function": "evolution.problems.function:Function"},
 )

@@ -1,0 +1,108 @@
+"""Evolve, load, play and rate from a script or a notebook. Nothing here needs Django."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from arena.games import load_game
+from arena.kernels.warmup import compile_game
+from arena.matches import play, round_robin_schedule
+from arena.players import Network, Player
+
+from evolution.engine import Champion, Generation, Run
+from evolution.engine.foreground import prepared, save_champion
+from evolution.library import Library
+from evolution.recipes import Recipe, load_recipe
+from ratings.bayeselo import Options, Ratings, Tallies, rate
+from ratings.errors import InputError
+
+__all__ = ["Result", "evolve", "load", "maximise", "tournament"]
+
+Watcher = Callable[[Generation], object]
+
+
+@dataclass(frozen=True, repr=False)
+class Result:
+    run: Run
+    # The last is the final best.
+    champions: list[Champion]
+
+    @property
+    def best(self) -> Champion:
+        return self.champions[-1]
+
+    @property
+    def network(self) -> Network:
+        return self.run.network
+
+    @property
+    def player(self) -> Player:
+        return Player.from_data(self.best.data)
+
+    @property
+    def players(self) -> list[Player]:
+        return [Player.from_data(champion.data) for champion in self.champions]
+
+    def save(self, path: str | Path) -> None:
+        save_champion(self.best, Path(path))
+
+    def __repr__(self) -> str:
+        return f"<Result of {self.run.generation:,} generations: {self.best.summary}>"
+
+
+def evolve(
+    recipe: str | Path | Recipe, *, threads: int = 1, watch: Watcher | None = None, **settings: Any
+) -> Result:
+    """Run a preset, a TOML file or a Recipe. Other keywords, such as `seed`, change its settings."""
+    recipe = recipe if isinstance(recipe, Recipe) else load_recipe(recipe)
+    return _finish(Run.start(recipe.changed(settings)), threads, watch)
+
+
+def maximise(
+    fitness: Callable[[Any], float],
+    *,
+    algorithm: str = "cma-es",
+    threads: int = 1,
+    watch: Watcher | None = None,
+    **settings: Any,
+) -> Result:
+    """Evolve for your own function: of a Player if you give `game`, of a network if you give `inputs`."""
+    recipe = Recipe.from_data({"algorithm": {"kind": algorithm}, "problem": {"kind": "function"}})
+    return _finish(Run.start(recipe.changed(settings), resources={"function": fitness}), threads, watch)
+
+
+def load(game: str, name: str | Path = "champion") -> Player:
+    """A shipped bot or a reference opponent by its name, or a player file."""
+    return Library().player(game, str(name))
+
+
+def tournament(players: Sequence[Player], *, openings: int = 5, seed: int = 0, threads: int = 1) -> Ratings:
+    """Bayeselo ratings from a round robin over book openings, each with both colours."""
+    if len(players) < 2 or len({player.game for player in players}) > 1:
+        raise InputError("A tournament needs two or more players of one game.")
+    if openings < 1:
+        raise InputError("A tournament needs at least one opening.")
+    uses = Counter(player.name for player in players)
+    names = [
+        player.name if player.name and uses[player.name] == 1 else f"{player.name or 'Player'} #{number}"
+        for number, player in enumerate(players, 1)
+    ]
+    compile_game(players[0].game)
+    book = load_game(players[0].game).openings[:openings]
+    schedule = round_robin_schedule(len(players), len(book), seed)
+    results = play(players, schedule, book, threads=threads)
+    return rate(Tallies.from_outcomes(names, schedule.first, schedule.second, results), Options(advantage=0))
+
+
+def _finish(run: Run, threads: int, watch: Watcher | None) -> Result:
+    champions = []
+    with prepared(run):
+        while not run.finished:
+            generation = run.step(threads, detailed=watch is not None)
+            if generation.champion:
+                champions.append(generation.champion)
+            if watch:
+                watch(generation)
+    return Result(run, champions)
