@@ -1,0 +1,101 @@
+"""New runs, from a recipe or from another run's checkpoint."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+
+from arena.jobs.models import Priority
+from arena.models import Bot
+from evolution.engine import Run as Engine
+from evolution.history import History
+from evolution.models import Run, Steering
+from evolution.models.run import NAME_LENGTH
+from evolution.recipes import Recipe, load_recipe
+from evolution.runs.champions import check_publishing
+from evolution.runs.library import StoredLibrary
+from evolution.runs.saving import Save
+from ratings.errors import InputError
+
+FIRST_PRESET = "tic-tac-toe-paper"
+
+
+def launch(
+    recipe: Recipe,
+    *,
+    name: str = "",
+    author: str = "",
+    priority: int = Priority.NORMAL,
+    public: bool = False,
+    publishes: bool = True,
+) -> Run:
+    """Queue a run. The bots and data that the recipe names are read now, into its first checkpoint."""
+    engine = Engine.start(recipe, StoredLibrary())
+    game = engine.problem.task.game
+    run = Run(
+        name=(name or f"{recipe.name}, seed {recipe.seed}")[:NAME_LENGTH],
+        author=author,
+        priority=priority,
+        public=public,
+        publishes=publishes and game is not None,
+        game=game.name if game else "",
+        first_recipe=recipe.to_data(),
+    )
+    check_publishing(run, engine)
+    save = Save.of(engine, History())
+    with transaction.atomic():
+        save.write(run)
+    return run
+
+
+def fork(
+    parent: Run,
+    generation: int,
+    settings: Mapping[str, Any] | None = None,
+    *,
+    name: str = "",
+    author: str = "",
+) -> Run:
+    """Queue a run that shares `parent`'s past up to its checkpoint at `generation`, with changed settings."""
+    checkpoint = parent.checkpoints.filter(generation=generation).first()
+    if checkpoint is None:
+        kept = parent.checkpoints.order_by("generation").values_list("generation", flat=True)
+        raise InputError(
+            f"There is no checkpoint at generation {generation}, only at {', '.join(map(str, kept))}."
+        )
+    engine = checkpoint.engine()
+    log = list(parent.steering.applied()[: len(engine.log)])
+    if settings:
+        change = engine.steer(settings, author=author, library=StoredLibrary())
+        log.append(
+            Steering(
+                author=author, settings=change.settings, description=change.describe(), generation=generation
+            )
+        )
+    if engine.finished:
+        raise InputError(f"The budget is spent at generation {generation:,}. Raise it, or fork earlier.")
+    run = Run(
+        name=(name or f"Fork of {parent.name} at {generation}")[:NAME_LENGTH],
+        author=author,
+        forked_from=parent,
+        priority=parent.priority,
+        publishes=parent.publishes,
+        game=parent.game,
+        first_recipe=parent.first_recipe,
+    )
+    check_publishing(run, engine)
+    past = History.joined([chunk.history for chunk in parent.chunks.filter(generation__lte=generation)])
+    save = Save.of(engine, past.thinned(), past)
+    with transaction.atomic():
+        save.write(run)
+        for entry in log:
+            entry.pk, entry.run = None, run
+        Steering.objects.bulk_create(log)
+    return run
+
+
+def queue_first_run() -> Run | None:
+    """The paper's run, if the site has neither a run nor an evolved bot yet."""
+    if Run.objects.exists() or Bot.objects.networks().exists():
+        return None
+    return launch(load_recipe(FIRST_PRESET), name="The paper's run", public=True)

@@ -1,0 +1,98 @@
+"""How long work takes: measured for a worker's batches, tried out before a launch, projected for a page."""
+
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+from arena.kernels.warmup import is_compiled
+from django.db.models import F, Sum
+from django.db.models.functions import Power
+
+from arena.jobs.models import ACTIVE, JobRecord, Process
+from evolution.engine import Run as Engine
+from evolution.history import History
+from evolution.models import Run
+from evolution.problems.base import Work
+from evolution.recipes import Recipe
+from evolution.runs.library import StoredLibrary
+from ratings.errors import InputError
+
+PROBE_SECONDS = 0.02
+TRIAL_SECONDS = 0.4
+# A single game searched deeper than this could hold up a page for many seconds.
+TRIAL_DEPTH = 6
+RECENT_SECONDS = 20
+
+
+def unit_seconds(work: Work) -> float:
+    """The cost of one unit, from doing a sample of the work and discarding it."""
+    work.evaluate(0, 1)  # A process's first call also loads the kernel.
+    units = 1
+    while True:
+        started = perf_counter()
+        work.evaluate(0, units)
+        elapsed = perf_counter() - started
+        if elapsed >= PROBE_SECONDS or units == work.size:
+            return elapsed / units
+        units = min(4 * units, work.size)
+
+
+def estimate_seconds(recipe: Recipe) -> float:
+    """One worker's time for the whole budget, from a short trial in this process."""
+    engine = Engine.start(recipe, StoredLibrary())
+    game = engine.problem.task.game
+    if game and not is_compiled(game.name):
+        raise InputError(f"{game.title} is still being compiled. Try again in a minute.")
+    if recipe.values().get("problem.depth", 1) > TRIAL_DEPTH:
+        raise InputError(
+            "Searches this deep are too slow to try here. The run's page will show the time left."
+        )
+    work = engine.work()
+    generation_seconds = unit_seconds(work) * work.size
+    if generation_seconds < TRIAL_SECONDS / 2:
+        # Measuring strength is left out: the first generation always does, which is far from typical.
+        engine = Engine.start(recipe.changed({"measure_every": 0}), StoredLibrary())
+        started = perf_counter()
+        while not engine.finished and perf_counter() - started < TRIAL_SECONDS:
+            engine.step()
+        return (perf_counter() - started) / engine.progress
+    generations = float(recipe.generations)
+    if recipe.max_evaluations:
+        population = len(work.fitness(np.repeat(work.evaluate(0, 1), work.size, axis=0)))
+        generations = min(generations, recipe.max_evaluations / population)
+    return generation_seconds * generations
+
+
+@dataclass(frozen=True)
+class Pace:
+    """Rates per second of one worker's time, and the time left on the clock."""
+
+    games_per_second: float
+    evaluations_per_second: float
+    seconds: float
+    seconds_left: float | None
+
+
+def pace_of(run: Run, overview: History) -> Pace | None:
+    """Over the last seconds of a run under way, and over the whole of any other."""
+    if not overview:
+        return None
+    names = ("seconds", "generation", "evaluations", "games")
+    totals = np.vstack([np.zeros(len(names)), np.column_stack([overview[name] for name in names])])
+    spent = totals[-1, 0]
+    since = max(int(np.searchsorted(totals[:, 0], spent - RECENT_SECONDS)) - 1, 0) if run.is_active else 0
+    recent = totals[-1] - totals[since]
+    _, generations, evaluations, games = (recent / recent[0]).tolist()
+    left = (run.recipe["generations"] - run.generation) / generations
+    if limit := run.recipe["max_evaluations"]:
+        left = min(left, (limit - run.evaluations) / evaluations)
+    share = _workers_for(run) if run.is_active else 0
+    return Pace(games, evaluations, spent, max(left, 0) / share if share else None)
+
+
+def _workers_for(run: Run) -> float:
+    """The run's share of the workers. It can use more than one only when its generations are spread."""
+    weights = JobRecord.objects.filter(status__in=ACTIVE).aggregate(total=Sum(Power(2.0, F("priority"))))
+    weight = 2.0**run.priority
+    share: float = Process.objects.working().count() * weight / (weights["total"] or weight)
+    return min(share, max(run.batches, 1))
