@@ -1,5 +1,7 @@
 """Results as sentences. Pages import this, so it stays free of numpy and scipy."""
 
+from ratings.report import Report
+
 
 def los_in_words(first: str, second: str, chance: float) -> str:
     """Names the likelier player first. `chance` is that of `first` being the stronger, from 0 to 1."""
@@ -9,3 +11,15 @@ def los_in_words(first: str, second: str, chance: float) -> str:
     if percent == 50:
         return f"{first} and {second} are equally likely to be the stronger"
     return f"{first} is stronger than {second} with probability {'over 99' if percent == 100 else percent}%"
+
+
+def prediction_in_words(first: str, second: str, win: float, draw: float, loss: float) -> str:
+    return f"Moving first against {second}, {first} wins {win:.1%}, draws {draw:.1%} and loses {loss:.1%}"
+
+
+def summary_in_words(report: Report) -> str:
+    return (
+        f"{report['games']:,} {'game' if report['games'] == 1 else 'games'}; "
+        f"advantage {report['advantage']:.1f}, drawelo {report['drawelo']:.1f}; "
+        f"{100 * report['confidence']:g}% {report['intervals']} intervals"
+    )

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratings.bayeselo.arrays import Floats, Integers
+from ratings.bayeselo.arrays import Floats, Integers, distinct
 from ratings.bayeselo.tallies import Tallies
 
 #: For each term, +1 if its winner is the pair's lower-numbered player, and +1 if its winner moved first.
@@ -48,7 +48,7 @@ class Likelihood:
     def __init__(self, tallies: Tallies, prior: float) -> None:
         self.players = len(tallies.names)
         low, high = np.minimum(tallies.first, tallies.second), np.maximum(tallies.first, tallies.second)
-        keys, pair_of = np.unique(low * self.players + high, return_inverse=True)
+        keys, pair_of = distinct(low * self.players + high)
         self.low: Integers = keys // self.players
         self.high: Integers = keys - self.low * self.players
         self.pair_games = np.bincount(pair_of, tallies.wins + tallies.draws + tallies.losses)

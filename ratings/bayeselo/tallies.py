@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ratings.bayeselo.arrays import Floats, Integers
+from ratings.bayeselo.arrays import Floats, Integers, distinct
 from ratings.errors import InputError
 
 Row = tuple[str, str, float, float, float]
@@ -70,7 +70,7 @@ class Tallies:
             raise InputError("wins, draws and losses must be numbers, zero or more")
         first, second = np.asarray(first, np.int64), np.asarray(second, np.int64)
         counted = np.flatnonzero((first != second) & ((counts[0] > 0) | (counts[1] > 0) | (counts[2] > 0)))
-        pairs, pair_of = np.unique(first[counted] * len(names) + second[counted], return_inverse=True)
+        pairs, pair_of = distinct(first[counted] * len(names) + second[counted])
         totals = [
             np.bincount(pair_of, column[counted], len(pairs)).astype(float, copy=False) for column in counts
         ]

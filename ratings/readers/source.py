@@ -4,14 +4,13 @@ import codecs
 import gzip
 import io
 import os
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
 from typing import IO, Protocol
-
-from charset_normalizer import from_bytes
 
 from ratings.errors import InputError
 
@@ -33,6 +32,10 @@ def source_name(source: Source) -> str:
 
 
 def decode(data: bytes, name: str) -> str:
+    if data.isascii():
+        return data.decode()
+    from charset_normalizer import from_bytes  # Slow to import, and most files are plain ASCII.
+
     # Names do not look like prose, so the library's taste is no guide: whatever is valid UTF-8 is UTF-8.
     readings = from_bytes(
         data, cp_isolation=["utf_8", "cp1252"], threshold=100, steps=1, preemptive_behaviour=False
@@ -40,6 +43,13 @@ def decode(data: bytes, name: str) -> str:
     if not readings:
         raise InputError(f"{name} is not text in UTF-8 or Latin-1; save it as UTF-8")
     return str(max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset))
+
+
+def clean(text: str) -> str:
+    """Drops differences that cannot be seen."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff")
+    return text.replace("\0", "").strip()
 
 
 def read_blocks(source: Source, name: str, max_bytes: int | None = None) -> Iterator[bytes]:

@@ -3,14 +3,13 @@
 import csv
 import io
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
 from ratings.errors import InputError
-from ratings.readers.source import Source, decode, read_blocks, source_name
+from ratings.readers.source import Source, clean, decode, read_blocks, source_name
 
 Row = tuple[int, list[str]]
 
@@ -93,13 +92,6 @@ class Table:
         if len(cells) < len(self.header) or (filled > len(self.header) and len(cells) > self._saved_width):
             raise self.error(line, f"the row has {len(cells)} cells, but the header has {len(self.header)}")
         return True
-
-
-def clean(text: str) -> str:
-    """Drops differences that cannot be seen."""
-    if not text.isascii():
-        text = unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ").strip("\ufeff")
-    return text.replace("\0", "").strip()
 
 
 def _sample(lines: list[str], delimiter: str) -> list[Row]:
