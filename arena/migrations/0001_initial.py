@@ -3,6 +3,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import arena.models.upload
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -88,6 +90,20 @@ class Migration(migrations.Migration):
                         default=0, editable=False, help_text="Games behind the rating."
                     ),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="GamesFile",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(max_length=255)),
+                ("gzipped", models.BinaryField()),
+                ("size", models.PositiveIntegerField()),
             ],
         ),
         migrations.CreateModel(
@@ -256,6 +272,39 @@ class Migration(migrations.Migration):
             model_name="bot",
             constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
         ),
+        migrations.CreateModel(
+            name="Upload",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="arena.jobrecord",
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=arena.models.upload.new_key, editable=False, max_length=32, unique=True
+                    ),
+                ),
+                ("title", models.CharField(max_length=255)),
+                ("typed", models.JSONField(default=dict)),
+                ("choices", models.JSONField(default=dict)),
+                ("report", models.TextField(blank=True)),
+                ("los", models.BinaryField(default=b"")),
+                ("problem", models.TextField(blank=True)),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("arena.jobrecord",),
+        ),
         migrations.AddField(
             model_name="batch",
             name="job",
@@ -300,6 +349,11 @@ class Migration(migrations.Migration):
                 related_name="standings",
                 to="arena.person",
             ),
+        ),
+        migrations.AddField(
+            model_name="gamesfile",
+            name="uploads",
+            field=models.ManyToManyField(related_name="files", to="arena.upload"),
         ),
         migrations.AddConstraint(
             model_name="batch",

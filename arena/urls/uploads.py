@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arena.views import uploads
+
+urlpatterns = [
+    path("rate/", uploads.rate_page, name="rate"),
+    path("rate/<slug:key>/", uploads.rated_upload, name="rated-upload"),
+    *(
+        path(f"rate/<slug:key>/{file}", uploads.download, {"file": file}, name="upload-download")
+        for file in ("ratings.csv", "los.csv", "ratings.json")
+    ),
+]

@@ -9,7 +9,7 @@ import numpy as np
 
 from ratings.bayeselo.arrays import Integers
 from ratings.errors import InputError
-from ratings.readers.ledger import Codes, Ledger
+from ratings.readers.ledger import NOBODY, Codes, Ledger
 from ratings.readers.outcomes import DRAW, LOSS, WIN, outcome_of
 from ratings.readers.source import clean
 from ratings.readers.table import Row, Table
@@ -30,6 +30,7 @@ _HEADINGS = {
     "losses": "losses loss lost l blackwins secondwins",
 }
 _TALLIES = {"wins": WIN, "draws": DRAW, "losses": LOSS}
+_TOTALS = {"total", "totals", "sum"}
 _BATCH_ROWS = 512
 
 
@@ -50,9 +51,13 @@ class ResultsTableReader:
             if not self._has_tallies:
                 self._ledger.add(first, second, self._read_values(batch, "result"))
                 continue
+            counted = np.ones(len(batch))
+            for row in np.flatnonzero((first == NOBODY) | (second == NOBODY)):
+                counted[row] = _TOTALS.isdisjoint(map(_plain, batch[row][1]))
             for column in _TALLIES.keys() & self._columns:
                 outcomes = np.full(len(batch), _TALLIES[column])
-                self._ledger.add(first, second, outcomes, self._read_values(batch, column).astype(float))
+                counts = self._read_values(batch, column) * counted
+                self._ledger.add(first, second, outcomes, counts)
 
     def _check_header(self) -> None:
         header, columns = self._table.header, self._columns
@@ -89,7 +94,10 @@ class ResultsTableReader:
             raise self._table.error(line, str(error)) from None
 
     def _count(self, cell: str) -> int:
-        text = clean(cell) or "0"
+        text = clean(cell)
+        if not text:
+            self._ledger.notes.append("Empty cells among the counts are taken as 0.")
+            return 0
         if re.fullmatch(r"[1-9]\d{0,2}\.000", text) and not self._table.decimal_comma:
             raise InputError(f"the count {text!r} is ambiguous; write it without a point")
         if re.fullmatch(r"[1-9]\d{0,2}([., ]\d{3})+", text):

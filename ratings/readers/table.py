@@ -19,7 +19,7 @@ _SAMPLE_LINES = 200
 _REMARKS = ("#", "```")
 _DECIMAL_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
 _SWAP_MARKS = str.maketrans(",.", ".,")
-_SIGNS_AND_GAPS = str.maketrans("\N{MINUS SIGN}", "-", "\N{NO-BREAK SPACE}\N{NARROW NO-BREAK SPACE}'")
+_THOUSANDS_GAP = re.compile(r"(?<=\d)[\s'](?=\d{3}(?!\d))")
 
 
 def read_table(
@@ -135,7 +135,7 @@ def _filled_width(cells: list[str]) -> int:
 
 def _readings(text: str) -> tuple[float | None, float | None]:
     """The value with a decimal point, and with a decimal comma."""
-    text = text.strip().translate(_SIGNS_AND_GAPS)
+    text = _THOUSANDS_GAP.sub("", text.strip()).replace("\N{MINUS SIGN}", "-")
     return _with_decimal_point(text), _with_decimal_point(text.translate(_SWAP_MARKS))
 
 
