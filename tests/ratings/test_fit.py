@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from benchmarks.ratings import ladder, mixed
+from benchmarks.rating_speed import ladder, mixed
 from ratings.bayeselo import (
     Model,
     Options,

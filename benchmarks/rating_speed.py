@@ -1,6 +1,6 @@
 """Times `rate`, start-up included, beside a plain Python loop over the same file.
 
-python -m benchmarks.ratings [CASE...]
+python -m benchmarks.rating_speed [CASE...]
 """
 
 import subprocess
