@@ -1,0 +1,67 @@
+"""Bare pointers into numpy arrays.
+
+numba passes an array as seven words and checks each index for a sign; a pointer is one word and
+checks nothing. The caller keeps the array alive and the indices in range.
+"""
+
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+from numba import types
+from numba.extending import intrinsic, overload
+from numpy.typing import NDArray
+
+Pointer: TypeAlias = Any
+Record: TypeAlias = Any
+
+CACHE_LINE = 64
+
+
+def aligned_zeros(floats: int) -> NDArray[np.float32]:
+    """Zeros that start on a cache line, so that no vector load straddles two."""
+    spare = np.zeros(floats + CACHE_LINE // 4, np.float32)
+    skipped = -spare.ctypes.data % CACHE_LINE // 4
+    return spare[skipped : skipped + floats]
+
+
+@intrinsic
+def address(typing_context: Any, array: Any) -> Any:
+    """A pointer to a contiguous array's first element."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return context.make_array(array)(context, builder, args[0]).data
+
+    return (types.CPointer(array.dtype)(array), emit) if array.is_c_contig else None
+
+
+@intrinsic
+def record_at(typing_context: Any, pointer: Any) -> Any:
+    return pointer.dtype(pointer), lambda context, builder, signature, args: args[0]
+
+
+@intrinsic
+def as_integers(typing_context: Any, pointer: Any) -> Any:
+    """The same memory, read as int32."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.bitcast(args[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(types.int32)(pointer), emit
+
+
+@intrinsic
+def _advance(typing_context: Any, pointer: Any, elements: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.gep(args[0], [args[1]], inbounds=True)
+
+    return pointer(pointer, types.int64), emit
+
+
+@overload(operator.add, jit_options={"forceinline": True, "_nrt": False})
+@overload(operator.iadd, jit_options={"forceinline": True, "_nrt": False})
+def _add(pointer: Any, elements: Any) -> Any:
+    def add(pointer: Any, elements: Any) -> Any:
+        return _advance(pointer, elements)
+
+    return add if isinstance(pointer, types.CPointer) and isinstance(elements, types.Integer) else None

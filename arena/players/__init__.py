@@ -1,0 +1,34 @@
+"""Networks, search, reference opponents and the player file."""
+
+from arena.players.analysis import Analysis, analyse, choose_move, limited, plies_to_end
+from arena.players.blondie import Blondie
+from arena.players.ladder import Rung, ladder
+from arena.players.n_tuple import NTuple
+from arena.players.networks import Cascade, Heuristic, Layered, Network
+from arena.players.player import MAX_DEPTH, Player
+from arena.players.player_file import load_player, network_from_data, read_player, save_player
+from arena.players.prediction import predict, predict_many
+
+__all__ = [
+    "MAX_DEPTH",
+    "Analysis",
+    "Blondie",
+    "Cascade",
+    "Heuristic",
+    "Layered",
+    "NTuple",
+    "Network",
+    "Player",
+    "Rung",
+    "analyse",
+    "choose_move",
+    "ladder",
+    "limited",
+    "load_player",
+    "network_from_data",
+    "plies_to_end",
+    "predict",
+    "predict_many",
+    "read_player",
+    "save_player",
+]

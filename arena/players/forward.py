@@ -1,0 +1,140 @@
+"""The forward passes. Each takes a batch of rows a layer at a time, so that their latencies overlap."""
+
+import math
+
+import numpy as np
+
+from arena.kernels import inline, routine
+from arena.kernels.lanes import (
+    LANES,
+    Lanes,
+    at_least,
+    at_most,
+    load,
+    load_column,
+    load_like,
+    load_two,
+    low_bits_as_exponent,
+    multiply_add,
+    store,
+    sum_lanes,
+)
+from arena.kernels.pointers import Pointer, Record
+from arena.players.packing import padded
+from arena.players.seat import BATCH, BLOCK, CASCADE, RELU, TANH
+
+# Adding this rounds a float32 to a whole number, and leaves that number's exponent in the low bits.
+_ROUNDER = 1.5 * 2**23 + 127
+_LOG2_E = math.log2(math.e)
+
+
+def scratch_floats(widest: int) -> int:
+    """Room for two layers' values."""
+    return 2 * (BATCH * widest + BLOCK)
+
+
+@inline
+def _one_plus_power_of_two(exponent: Lanes) -> Lanes:
+    """1 + 2**x to a relative error of 2e-7, by a least-squares polynomial on [-0.5, 0.5]."""
+    exponent = at_most(at_least(exponent, -60.0), 60.0)
+    rounded = exponent + _ROUNDER
+    rest = exponent - (rounded - _ROUNDER)
+    power = multiply_add(rest, 0.0013218675, 0.0096717026)
+    for coefficient in (0.0555089300, 0.2402223793, 0.6931468559, 1.0):
+        power = multiply_add(power, rest, coefficient)
+    return multiply_add(power, low_bits_as_exponent(rounded), 1.0)
+
+
+@inline
+def _activate(activation: int, sums: Lanes) -> Lanes:
+    if activation == RELU:
+        return at_least(sums, 0.0)
+    # tanh(x) = 2 sigmoid(2x) - 1
+    gain = np.float32(2 if activation == TANH else 1)
+    return gain / _one_plus_power_of_two(sums * (gain * np.float32(-_LOG2_E))) - (gain - np.float32(1))
+
+
+@inline
+def _weighted_sum(biases: Lanes, inputs: Pointer, count: int, weights: Pointer, pitch: int) -> Lanes:
+    """Four running sums, as one would wait on each multiply-add. Reads up to three zero rows past `count`."""
+    first = multiply_add(load_like(weights, biases), inputs[0], biases)
+    second = load_like(weights + pitch, biases) * inputs[1]
+    third = load_like(weights + 2 * pitch, biases) * inputs[2]
+    fourth = load_like(weights + 3 * pitch, biases) * inputs[3]
+    while count > 4:
+        inputs, weights, count = inputs + 4, weights + 4 * pitch, count - 4
+        first = multiply_add(load_like(weights, biases), inputs[0], first)
+        second = multiply_add(load_like(weights + pitch, biases), inputs[1], second)
+        third = multiply_add(load_like(weights + 2 * pitch, biases), inputs[2], third)
+        fourth = multiply_add(load_like(weights + 3 * pitch, biases), inputs[3], fourth)
+    return (first + second) + (third + fourth)
+
+
+@inline
+def dense(
+    inputs: Pointer, count: int, biases: Pointer, weights: Pointer, pitch: int, width: int, sums: Pointer
+) -> None:
+    """One row through a fully connected layer of `width` padded nodes."""
+    node = 0
+    while node + LANES < width:
+        store(sums + node, _weighted_sum(load_two(biases + node), inputs, count, weights + node, pitch))
+        node += 2 * LANES
+    if node < width:
+        store(sums + node, _weighted_sum(load(biases + node), inputs, count, weights + node, pitch))
+
+
+@inline
+def _finish_layered(
+    seat: Record, tail: Pointer, sums: Pointer, spare: Pointer, rows: int, outputs: Pointer
+) -> None:
+    width, activation, last = padded(seat.width), seat.activation, seat.hidden_layers
+    for layer in range(1, last + 1):
+        for index in range(0, rows * width, LANES):
+            store(sums + index, _activate(activation, load(sums + index)))
+        if layer < last:
+            inputs, nodes = seat.sizes[layer], padded(seat.sizes[layer + 1])
+            for row in range(rows):
+                dense(sums + row * width, inputs, tail, tail + nodes, nodes, nodes, spare + row * nodes)
+            tail, sums, spare, width = tail + (width + 1) * nodes, spare, sums, nodes
+    count = seat.outputs
+    for output in range(count):
+        for row in range(rows):
+            hidden = sums + row * width
+            if last == 0:
+                outputs[row * count + output] = hidden[output]
+                continue
+            total, node = load(hidden) * load(tail), LANES
+            while node < width:
+                total, node = multiply_add(load(hidden + node), load(tail + node), total), node + LANES
+            outputs[row * count + output] = sum_lanes(total) + tail[width]
+        tail += width + LANES
+
+
+@inline
+def _finish_cascade(
+    seat: Record, tail: Pointer, sums: Pointer, spare: Pointer, rows: int, outputs: Pointer
+) -> None:
+    """Each node waits for the one before it, so here the lanes run across rows."""
+    width, hidden, height = padded(seat.width), seat.sizes[1], padded(rows)
+    for node in range(seat.width):
+        for row in range(0, rows, LANES):
+            total = load_column(sums + row * width + node, width)
+            for earlier in range(min(node, hidden)):
+                total = multiply_add(
+                    load(spare + earlier * height + row), tail[node * hidden + earlier], total
+                )
+            store(spare + node * height + row, _activate(seat.activation, total) if node < hidden else total)
+    count = seat.outputs
+    for output in range(count):
+        for row in range(rows):
+            outputs[row * count + output] = spare[(hidden + output) * height + row]
+
+
+@routine
+def finish(seat: Record, weights: Pointer, sums: Pointer, rows: int, outputs: Pointer) -> None:
+    """From the first layer's sums, at the start of scratch space, to `outputs[row][output]`."""
+    spare = sums + padded(rows) * seat.widest + BLOCK
+    if seat.kind == CASCADE:
+        _finish_cascade(seat, weights + seat.tail, sums, spare, rows, outputs)
+    else:
+        _finish_layered(seat, weights + seat.tail, sums, spare, rows, outputs)

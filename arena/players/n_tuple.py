@@ -1,0 +1,124 @@
+"""Symmetric n-tuple networks (Lucas 2008): a table of weights for each small group of squares.
+
+A board's value is the sum, over every tuple and each of its images under the game's symmetries, of
+the weight that the squares' contents select. Those contents are a table index that is linear in the
+inputs, so the indices are a first layer like any other, and are updated as incrementally.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, ClassVar
+
+import numpy as np
+
+from arena.games import load_game
+from arena.games.game import Game
+from arena.games.grid import Cells
+from arena.players.networks import MAX_PARAMETERS, Floats, Network, listed
+from arena.players.seat import N_TUPLE, Design
+from ratings.errors import InputError
+
+MAX_LOOKUPS = 4096
+INDEX_BIAS = 2**23
+"""Added to a whole float32 below it, this leaves the number in the float's low bits."""
+
+
+@dataclass(frozen=True, eq=False)
+class NTuple(Network):
+    """Parameters: each tuple's table in turn.
+
+    A tuple's first square is the lowest digit of the index. The digits are 0 for the opponent's piece,
+    1 for empty and 2 for one's own; with kings, 0 to 4 from the opponent's king to one's own.
+    """
+
+    kind: ClassVar[str] = "n-tuple"
+    game: str
+    tuples: tuple[Cells, ...] = field(repr=False)
+    parameters: Floats = field(repr=False)
+
+    @classmethod
+    def zeros(cls, game: Game | str, tuples: Iterable[Sequence[int]]) -> NTuple:
+        """Of tuples that are images of one another, only the first is kept."""
+        game = load_game(game) if isinstance(game, str) else game
+        kept, covered = [], set()
+        for squares in map(tuple, tuples):
+            _check_squares(game, squares)
+            if frozenset(squares) not in covered:
+                kept.append(squares)
+                covered.update(map(frozenset, _images(game, squares)))
+        return cls(game.name, tuple(kept), np.zeros(_table_ends(game.name, tuple(kept))[-1], np.float32))
+
+    @property
+    def tables(self) -> list[Floats]:
+        return np.split(self.parameters, _table_ends(self.game, self.tuples)[:-1])
+
+    @property
+    def parameter_count(self) -> int:
+        return _table_ends(self.game, self.tuples)[-1]
+
+    @property
+    def design(self) -> Design:
+        return _design(self.game, self.tuples)
+
+    def describe(self) -> str:
+        return f"{len(self.tuples)} n-tuples, {self.parameter_count:,} weights"
+
+    def to_data(self) -> dict[str, Any]:
+        pairs = zip(self.tuples, self.tables, strict=True)
+        return {
+            "kind": self.kind,
+            "tuples": [{"squares": list(s), "weights": listed(table)} for s, table in pairs],
+        }
+
+    def check_plays(self, game: Game) -> None:
+        if game.name != self.game:
+            raise InputError(f"These n-tuples lie on the board of {self.game}, not of {game.name}.")
+
+
+def digits(game: Game) -> int:
+    return 5 if game.has_kings else 3
+
+
+def _images(game: Game, squares: Cells) -> list[Cells]:
+    return list(dict.fromkeys(tuple(image[square] for square in squares) for image in game.symmetries))
+
+
+def _check_squares(game: Game, squares: Cells) -> None:
+    if not squares or len(set(squares)) < len(squares) or not all(0 <= s < game.inputs for s in squares):
+        raise InputError(
+            f"A tuple holds distinct squares from 0 to {game.inputs - 1}, not {list(squares)[:20]}."
+        )
+
+
+@lru_cache(64)
+def _table_ends(game_name: str, tuples: tuple[Cells, ...]) -> list[int]:
+    game, ends = load_game(game_name), [0]
+    if not 1 <= len(tuples) * len(game.symmetries) <= MAX_LOOKUPS:
+        raise InputError(
+            f"A network has 1 to {MAX_LOOKUPS // len(game.symmetries)} tuples, not {len(tuples)}."
+        )
+    for squares in tuples:
+        _check_squares(game, squares)
+        ends.append(ends[-1] + digits(game) ** len(squares))
+    if ends[-1] > MAX_PARAMETERS:
+        raise InputError(f"A network has at most {MAX_PARAMETERS:,} parameters, not {ends[-1]:,}.")
+    return ends[1:]
+
+
+@lru_cache(64)
+def _design(game_name: str, tuples: tuple[Cells, ...]) -> Design:
+    game, base = load_game(game_name), digits(load_game(game_name))
+    ends = _table_ends(game_name, tuples)
+    lookups = [
+        (image, end) for squares, end in zip(tuples, ends, strict=True) for image in _images(game, squares)
+    ]
+    design = Design.of(N_TUPLE, "relu", (game.inputs, 1), len(lookups), 0)
+    rows = np.zeros((game.bits + 1, design.stride), np.float32)
+    for lookup, (squares, end) in enumerate(lookups):
+        rows[[game.input_bits[square] for square in squares], lookup] = base ** np.arange(len(squares))
+        # The empty board selects the middle of the table.
+        rows[-1, lookup] = INDEX_BIAS + end - (base ** len(squares) + 1) // 2
+    return design._replace(shared_rows=rows.ravel())

@@ -1,0 +1,64 @@
+"""A player: a network, and how it is used to choose moves."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, fields
+from typing import Any
+
+from arena.games import load_game
+from arena.players.networks import Network
+from ratings.errors import InputError
+
+FORMAT = 1
+MAX_DEPTH = 64
+"""As a depth, this means no limit: the search deepens until its nodes or time run out."""
+MAX_NODES_PER_MOVE = 100_000_000
+
+
+@dataclass(frozen=True)
+class Player:
+    game: str
+    network: Network
+    depth: int = 1
+    """Plies of search. At 1, the network alone judges the board after each move."""
+    nodes: int | None = None
+    """A limit on the positions searched for each move."""
+    noise: float = 0.0
+    """The chance of a uniformly random move. With any noise, ties are broken at random too."""
+    variety: float = 0.15
+    """Against people, how far early moves may stray from the best, as a share of the values' spread."""
+    symmetric: bool = False
+    """Whether the network sees one fixed image of all boards that differ only by symmetry."""
+    king_value: float = 1.5
+    name: str = ""
+    description: str = ""
+    provenance: dict[str, Any] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self.network.check_plays(load_game(self.game))
+        _check_range("depth", self.depth, 1, MAX_DEPTH)
+        _check_range("nodes", 1 if self.nodes is None else self.nodes, 1, MAX_NODES_PER_MOVE)
+        _check_range("noise", self.noise, 0, 1)
+        _check_range("variety", self.variety, 0, 1)
+        _check_range("king_value", self.king_value, 0, 100)
+
+    def to_data(self) -> dict[str, Any]:
+        """The player file's content. Fields at their defaults are left out."""
+        plain = Player(self.game, self.network)
+        chosen = {
+            option.name: getattr(self, option.name)
+            for option in fields(self)[2:]
+            if getattr(self, option.name) != getattr(plain, option.name)
+        }
+        return {"format": FORMAT, "game": self.game, **chosen, "network": self.network.to_data()}
+
+    @classmethod
+    def from_data(cls, data: object) -> Player:
+        from arena.players.player_file import player_from_data
+
+        return player_from_data(data)
+
+
+def _check_range(name: str, value: float, lowest: int, highest: int) -> None:
+    if not lowest <= value <= highest:
+        raise InputError(f"{name} must be from {lowest} to {highest:,}, not {value}.")

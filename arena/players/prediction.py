@@ -1,0 +1,76 @@
+"""Layered and cascade networks on rows of real numbers."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from arena.kernels import kernel
+from arena.kernels.pointers import address, aligned_zeros
+from arena.players.forward import dense, finish, scratch_floats
+from arena.players.networks import Cascade, Floats, Layered
+from arena.players.packing import pack, padded
+from arena.players.seat import BATCH, SEAT, round_up
+from ratings.errors import InputError
+
+
+def predict(networks: Sequence[Layered | Cascade], rows: ArrayLike) -> Floats:
+    """Raw outputs, as `[network, row, output]`. The networks may differ in their hidden nodes."""
+    table = _padded_rows(networks[0], rows)
+    return np.concatenate([_outputs(network, network.parameters[None], table) for network in networks])
+
+
+def predict_many(network: Layered | Cascade, parameters: ArrayLike, rows: ArrayLike) -> Floats:
+    """Raw outputs of one shape under each row of `parameters`, as `[network, row, output]`."""
+    matrix = np.ascontiguousarray(parameters, np.float32)
+    if matrix.ndim != 2 or matrix.shape[1] != network.parameter_count:
+        raise InputError(f"{network.describe()} needs rows of {network.parameter_count} parameters.")
+    return _outputs(network, matrix, _padded_rows(network, rows))
+
+
+def _padded_rows(network: Layered | Cascade, rows: ArrayLike) -> Floats:
+    given = np.asarray(rows)
+    if given.ndim != 2 or given.shape[1] != network.inputs:
+        raise InputError(f"{network.describe()} needs rows of {network.inputs} numbers, not {given.shape}.")
+    table = np.zeros((len(given), round_up(network.inputs, 4)), np.float32)
+    table[:, : network.inputs] = given
+    return table
+
+
+def _outputs(network: Layered | Cascade, parameters: Floats, table: Floats) -> Floats:
+    if round_up(network.inputs, 4) != table.shape[1]:
+        raise InputError(f"{network.describe()} has other inputs than the networks before it.")
+    design = network.design
+    rows = scratch_floats(design.widest)
+    sums = rows + table.shape[1] * design.stride
+    tail = sums + design.stride
+    seats = np.frombuffer(bytearray(design.seat((0, rows, sums, sums, tail))), SEAT)
+    outputs = np.empty((len(parameters), len(table), network.outputs), np.float32)
+    _predict(
+        seats, aligned_zeros(tail + design.tail_floats), parameters, np.arange(network.inputs), table, outputs
+    )
+    return outputs
+
+
+@kernel
+def _predict(
+    seats: NDArray[np.void],
+    buffer: Floats,
+    parameters: Floats,
+    row_of: NDArray[np.int64],
+    table: Floats,
+    outputs: Floats,
+) -> None:
+    seat, weights = seats[0], address(buffer)
+    (row_count, inputs), width = table.shape, padded(seat.width)
+    biases, first_layer, scratch = weights + seat.sums, weights + seat.rows, weights
+    for network in range(len(parameters)):
+        pack(seat, weights, address(parameters) + network * parameters.shape[1], address(row_of))
+        for start in range(0, row_count, BATCH):
+            rows = min(BATCH, row_count - start)
+            for row in range(rows):
+                values = address(table) + (start + row) * inputs
+                dense(values, inputs, biases, first_layer, seat.stride, width, scratch + row * width)
+            finish(
+                seat, weights, scratch, rows, address(outputs) + (network * row_count + start) * seat.outputs
+            )

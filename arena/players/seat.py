@@ -1,0 +1,104 @@
+"""A player as compiled code sees it: one record, with offsets into a buffer of weights."""
+
+import struct
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.kernels.lanes import LANES
+
+LAYERED, CASCADE, N_TUPLE, HEURISTIC = range(4)
+ACTIVATIONS = ("sigmoid", "tanh", "relu")
+SIGMOID, TANH, RELU = range(3)
+MAX_HIDDEN_LAYERS = 8
+BLOCK = 4 * LANES
+"""The first layer is updated this many nodes at a time."""
+BATCH = 128
+"""The most rows in one forward pass."""
+
+_DESIGN = np.dtype(
+    [
+        ("kind", np.int64),
+        ("activation", np.int64),
+        # Layered: inputs, then each layer's nodes. Cascade: inputs, hidden nodes, outputs.
+        ("sizes", np.int64, MAX_HIDDEN_LAYERS + 2),
+        ("hidden_layers", np.int64),
+        ("outputs", np.int64),
+        # The first layer: its nodes, and the floats from one input's row of weights to the next.
+        ("width", np.int64),
+        ("stride", np.int64),
+        ("widest", np.int64),
+    ]
+)
+SEAT = np.dtype(
+    [
+        *_DESIGN.descr,
+        ("king_value", np.float64),
+        ("piece_difference", np.float64),
+        ("symmetric", np.int64),
+        ("depth", np.int64),
+        ("nodes", np.int64),
+        ("noise", np.float64),
+        # Offsets into the buffer: the parameters as given, the first layer's weights (for pieces and
+        # for kings), its current sums, and the later layers.
+        ("parameters", np.int64),
+        ("rows", np.int64),
+        ("king_rows", np.int64),
+        ("sums", np.int64),
+        ("tail", np.int64),
+        # The board that the sums stand for.
+        ("own", np.int64),
+        ("other", np.int64),
+        ("kings", np.int64),
+    ]
+)
+# Building a record from Python values is several times quicker through struct than through numpy.
+_AFTER_DESIGN = struct.Struct("=ddqqqdqqqqq24x")
+
+
+def round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+class Design(NamedTuple):
+    """What all networks of one shape have in common."""
+
+    record: bytes
+    stride: int
+    tail_floats: int
+    widest: int
+    shared_rows: NDArray[np.float32] | None = None
+    """A first layer that does not depend on the parameters, with its biases last."""
+
+    @classmethod
+    def of(cls, kind: int, activation: str, sizes: tuple[int, ...], width: int, tail_floats: int) -> "Design":
+        stride = round_up(width, BLOCK)
+        padded = sizes + (0,) * (MAX_HIDDEN_LAYERS + 2 - len(sizes))
+        widest = 0 if kind == N_TUPLE else round_up(max(width, *sizes[1:]), LANES)
+        fields = (
+            kind,
+            ACTIVATIONS.index(activation),
+            padded,
+            len(sizes) - 2,
+            sizes[-1],
+            width,
+            stride,
+            widest,
+        )
+        return cls(np.array(fields, _DESIGN).tobytes(), stride, round_up(tail_floats, BLOCK), widest)
+
+    def seat(
+        self,
+        offsets: tuple[int, int, int, int, int],
+        king_value: float = 1.0,
+        piece_difference: float = 0.0,
+        symmetric: bool = False,
+        depth: int = 1,
+        nodes: int = 0,
+        noise: float = 0.0,
+    ) -> bytes:
+        """The bytes of a SEAT."""
+        return self.record + _AFTER_DESIGN.pack(
+            king_value, piece_difference, symmetric, depth, nodes, noise, *offsets
+        )
