@@ -10,7 +10,6 @@ from arena.games import load_game
 from arena.kernels.warmup import compile_game
 from arena.matches import play, round_robin_schedule
 from arena.players import Network, Player
-
 from evolution.engine import Champion, Generation, Run
 from evolution.engine.foreground import prepared, save_champion
 from evolution.library import Library

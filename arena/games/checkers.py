@@ -211,8 +211,14 @@ def squares_in(groups: tuple[Cells, ...]) -> tuple[Cells, ...]:
     return tuple(squares for squares in found if squares)
 
 
-_SINGLES = squares_in(GRID.blocks(1, 1))
-_PAIRS = squares_in(GRID.blocks(2, 2))
+_LAYOUTS = {
+    "cells": squares_in(GRID.blocks(1, 1)),
+    "pairs": squares_in(GRID.blocks(2, 2)),
+    "triples": squares_in(GRID.blocks(2, 3)),
+    "lines": tuple(line for line in squares_in(GRID.lines(3)) if len(line) == 3),
+    "squares": tuple(block for block in squares_in(GRID.blocks(3, 3)) if len(block) == 4),
+    "blocks": squares_in(GRID.blocks(3, 3)),
+}
 
 GAME = Game(
     name="checkers",
@@ -226,11 +232,6 @@ GAME = Game(
     path=lambda state, move: tuple(SQUARE_CELLS[square] for square in _visited(move)),
     symmetries=(tuple(range(32)),),
     has_kings=True,
-    tuple_layouts={
-        "singles": _SINGLES,
-        "pairs": _SINGLES + _PAIRS,
-        "triples": _SINGLES + squares_in(GRID.blocks(2, 3)),
-        "blocks": _SINGLES + squares_in(GRID.blocks(3, 3)),
-    },
+    tuple_layouts=_LAYOUTS,
     book=BookRecipe(plies=4, depth=10, margin=15),
 )

@@ -126,12 +126,8 @@ GAME = Game(
     cells=stones.cells_at(CELL_BITS),
     path=_path,
     symmetries=GRID.mirrors(),
+    one_stone_a_ply=True,
     winning_lines=GRID.lines(4),
-    tuple_layouts={
-        "pairs": GRID.lines(2),
-        "lines": GRID.lines(4),
-        "lines-and-squares": GRID.lines(4) + GRID.blocks(2, 2),
-        "lines-and-blocks": GRID.lines(4) + GRID.blocks(2, 3) + GRID.blocks(3, 2),
-    },
+    tuple_layouts=GRID.tuple_layouts(line=4),
     book=BookRecipe(plies=4, depth=10, margin=2),
 )

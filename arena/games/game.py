@@ -51,6 +51,8 @@ class Game:
     """Permutations of the inputs that leave the game as it is, the identity first."""
     winning_lines: tuple[Cells, ...] = ()
     has_kings: bool = False
+    one_stone_a_ply: bool = False
+    """Whether the number of pieces tells whose turn it is."""
     tuple_layouts: Mapping[str, tuple[Cells, ...]] = field(default_factory=dict)
     """Named sets of n-tuples over the inputs."""
     book: BookRecipe | None = None

@@ -36,6 +36,17 @@ class Grid:
             )
         )
 
+    def tuple_layouts(self, line: int) -> dict[str, tuple[Cells, ...]]:
+        """The usual n-tuples, for a game where runs of `line` cells matter."""
+        return {
+            "cells": self.blocks(1, 1),
+            "pairs": self.lines(2),
+            "triples": self.lines(3),
+            "lines": self.lines(line),
+            "squares": self.blocks(2, 2),
+            "blocks": self.blocks(2, 3) + self.blocks(3, 2),
+        }
+
     def mirrors(self) -> tuple[Cells, ...]:
         """The board, and its image from right to left."""
         return self._orientations()[:2]

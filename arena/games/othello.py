@@ -128,11 +128,6 @@ GAME = Game(
     cells=stones.cells_at(range(64)),
     path=lambda state, move: () if move == PASS else (move,),
     symmetries=GRID.turns_and_mirrors(),
-    tuple_layouts={
-        "pairs": GRID.lines(2),
-        "triples": GRID.lines(3),
-        "lines-and-squares": GRID.lines(4) + GRID.blocks(2, 2),
-        "squares-and-edges": GRID.blocks(2, 2) + _BORDERS,
-    },
+    tuple_layouts=GRID.tuple_layouts(line=4) | {"edges": _BORDERS},
     book=BookRecipe(plies=6, depth=6, margin=4),
 )

@@ -70,7 +70,8 @@ GAME = Game(
     cells=stones.cells_at(range(9)),
     path=lambda state, move: (move,),
     symmetries=GRID.turns_and_mirrors(),
+    one_stone_a_ply=True,
     winning_lines=GRID.lines(3),
-    tuple_layouts={"pairs": GRID.lines(2), "lines": GRID.lines(3), "squares": GRID.blocks(2, 2)},
+    tuple_layouts=GRID.tuple_layouts(line=3),
     book=BookRecipe(plies=2, depth=7, margin=0),
 )

@@ -8,6 +8,7 @@ from arena.players.networks import Cascade, Heuristic, Layered, Network
 from arena.players.player import MAX_DEPTH, Player
 from arena.players.player_file import load_player, network_from_data, read_player, save_player
 from arena.players.prediction import predict, predict_many
+from arena.players.shipped import built_in_player, shipped_players
 
 __all__ = [
     "MAX_DEPTH",
@@ -21,6 +22,7 @@ __all__ = [
     "Player",
     "Rung",
     "analyse",
+    "built_in_player",
     "choose_move",
     "ladder",
     "limited",
@@ -31,4 +33,5 @@ __all__ = [
     "predict_many",
     "read_player",
     "save_player",
+    "shipped_players",
 ]

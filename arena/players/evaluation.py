@@ -66,9 +66,11 @@ def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int,
     weights, stride, width = work.weights, seat.stride, padded(seat.width)
     sums, rows, king_rows = weights + seat.sums, weights + seat.rows, weights + seat.king_rows
     was_own, was_other, was_kings = seat.own, seat.other, seat.kings
-    is_n_tuple, symmetric = seat.kind == N_TUPLE, seat.symmetric
+    is_n_tuple, symmetric, fixed_colours = seat.kind == N_TUPLE, seat.symmetric, seat.fixed_colours
     for row in range(count):
         own, other, kings = boards[3 * row], boards[3 * row + 1], boards[3 * row + 2]
+        if fixed_colours and count_bits(own | other) & 1 == 0:
+            own, other = other, own
         if symmetric:
             own, other = smallest_image(work, own, other)
         batch_row = sums if is_n_tuple else weights + row * width
@@ -92,6 +94,9 @@ def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int,
     seat.own, seat.other, seat.kings = was_own, was_other, was_kings
     if not is_n_tuple:
         finish(seat, weights, weights, count, values)
+    # All the boards are of one ply, so the last one tells who moved.
+    for row in range(count if fixed_colours and count_bits(was_own | was_other) & 1 == 0 else 0):
+        values[row] = -values[row]
     for row in range(count if seat.piece_difference else 0):
         own, other, kings = boards[3 * row], boards[3 * row + 1], boards[3 * row + 2]
         more_kings = count_bits(own & kings) - count_bits(other & kings)

@@ -106,6 +106,7 @@ def line_up(game: Game, players: Sequence[Player]) -> Lineup:
                 network.king_value if isinstance(network, Blondie) else player.king_value,
                 network.piece_difference,
                 player.symmetric,
+                player.fixed_colours,
                 player.depth,
                 player.nodes or 0,
                 player.noise,

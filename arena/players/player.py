@@ -29,13 +29,20 @@ class Player:
     """Against people, how far early moves may stray from the best, as a share of the values' spread."""
     symmetric: bool = False
     """Whether the network sees one fixed image of all boards that differ only by symmetry."""
+    fixed_colours: bool = False
+    """Whether +1 always means the first player, and the output is the board's value for that player."""
     king_value: float = 1.5
     name: str = ""
     description: str = ""
     provenance: dict[str, Any] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
-        self.network.check_plays(load_game(self.game))
+        game = load_game(self.game)
+        self.network.check_plays(game)
+        if self.fixed_colours and not game.one_stone_a_ply:
+            raise InputError(
+                f"fixed_colours needs a game whose board shows who moved; {game.title}'s does not."
+            )
         _check_range("depth", self.depth, 1, MAX_DEPTH)
         _check_range("nodes", 1 if self.nodes is None else self.nodes, 1, MAX_NODES_PER_MOVE)
         _check_range("noise", self.noise, 0, 1)
@@ -50,6 +57,8 @@ class Player:
             for option in fields(self)[2:]
             if getattr(self, option.name) != getattr(plain, option.name)
         }
+        if self.nodes is not None:
+            chosen["depth"] = self.depth
         return {"format": FORMAT, "game": self.game, **chosen, "network": self.network.to_data()}
 
     @classmethod

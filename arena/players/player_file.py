@@ -139,6 +139,7 @@ class _PlayerData(_NetworkField):
     noise: float = Player.noise
     variety: float = Player.variety
     symmetric: bool = Player.symmetric
+    fixed_colours: bool = Player.fixed_colours
     king_value: float = Player.king_value
     name: Text = ""
     description: Text = ""

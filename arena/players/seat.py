@@ -37,6 +37,7 @@ SEAT = np.dtype(
         ("king_value", np.float64),
         ("piece_difference", np.float64),
         ("symmetric", np.int64),
+        ("fixed_colours", np.int64),
         ("depth", np.int64),
         ("nodes", np.int64),
         ("noise", np.float64),
@@ -54,7 +55,7 @@ SEAT = np.dtype(
     ]
 )
 # Building a record from Python values is several times quicker through struct than through numpy.
-_AFTER_DESIGN = struct.Struct("=ddqqqdqqqqq24x")
+_AFTER_DESIGN = struct.Struct("=ddqqqqdqqqqq24x")
 
 
 def round_up(count: int, multiple: int) -> int:
@@ -94,11 +95,12 @@ class Design(NamedTuple):
         king_value: float = 1.0,
         piece_difference: float = 0.0,
         symmetric: bool = False,
+        fixed_colours: bool = False,
         depth: int = 1,
         nodes: int = 0,
         noise: float = 0.0,
     ) -> bytes:
         """The bytes of a SEAT."""
         return self.record + _AFTER_DESIGN.pack(
-            king_value, piece_difference, symmetric, depth, nodes, noise, *offsets
+            king_value, piece_difference, symmetric, fixed_colours, depth, nodes, noise, *offsets
         )

@@ -4,9 +4,9 @@ from itertools import pairwise
 from typing import Literal, Self
 
 import numpy as np
-from arena.players import Layered, Network
 from pydantic import model_validator
 
+from arena.players import Layered, Network
 from evolution.algorithms.programming import Individual, PopulationAlgorithm, PopulationSettings
 from evolution.algorithms.shapes import MAX_LAYERS, MAX_NODES
 from evolution.settings import setting

@@ -4,7 +4,6 @@ from abc import abstractmethod
 from typing import Any, TypeVar
 
 from arena.players import Network
-
 from evolution.algorithms.base import Algorithm, Brood, Selection
 from evolution.algorithms.shapes import ShapeSettings, check_brood_size, random_network, within_bounds
 from evolution.settings import setting

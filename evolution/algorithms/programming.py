@@ -8,8 +8,8 @@ from abc import abstractmethod
 from typing import TypedDict, TypeVar
 
 import numpy as np
-from arena.players import Blondie, Network
 
+from arena.players import Blondie, Network
 from evolution.algorithms.base import SURVIVOR, Algorithm, Brood, Origin, Selection
 from evolution.algorithms.shapes import ShapeSettings, check_brood_size, random_network, within_bounds
 from evolution.settings import Settings, setting

@@ -3,10 +3,10 @@
 from typing import Annotated, Literal
 
 import numpy as np
-from arena.players import Blondie, Cascade, Layered, Network, NTuple
 from numpy.typing import DTypeLike
 from pydantic import Field
 
+from arena.players import Blondie, Cascade, Layered, Network, NTuple
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, Task
 from ratings.errors import InputError

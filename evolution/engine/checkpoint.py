@@ -6,8 +6,8 @@ from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
-from arena.players import network_from_data
 
+from arena.players import network_from_data
 from evolution.types import Array, State
 from ratings.errors import InputError
 

@@ -7,9 +7,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
-from arena.kernels.warmup import compile_game
 from threadpoolctl import threadpool_limits
 
+from arena.kernels.warmup import compile_game
 from evolution.engine.records import Champion
 from evolution.engine.run import Run
 from evolution.library import Library

@@ -7,9 +7,9 @@ from enum import IntEnum
 from typing import Any, Self
 
 import numpy as np
+
 from arena.kernels import kernel_version, processor_kind
 from arena.players import Network, Player
-
 from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.base import Algorithm, Brood
 from evolution.engine import checkpoint

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from arena.players import Cascade, Layered, Network
 
+from arena.players import Cascade, Layered, Network
 from evolution.algorithms.base import SURVIVOR, Brood, Selection
 from evolution.types import Array, Variants
 

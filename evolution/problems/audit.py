@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
+from pydantic import field_validator
+
 from arena.games import load_game
 from arena.matches import losing_lines
 from arena.players import Network
-from pydantic import field_validator
-
 from evolution.problems.base import Work
 from evolution.problems.games import GameProblem, GameSettings
 from evolution.types import Array, Random, State

@@ -7,9 +7,9 @@ along one line is better. No other scheme here learns as much from a game.
 from collections.abc import Sequence
 
 import numpy as np
+
 from arena.matches import Schedule
 from arena.players import Network
-
 from evolution.problems.base import Work
 from evolution.problems.games import MatchProblem, MatchSettings, check_games
 from evolution.settings import setting

@@ -7,9 +7,9 @@ from numbers import Real
 from typing import Any
 
 import numpy as np
+
 from arena.games import load_game
 from arena.players import Network, Player
-
 from evolution.library import Library
 from evolution.problems.base import Problem, Work
 from evolution.recipes import RecipeError

@@ -5,11 +5,11 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import field_validator
+
 from arena.games import GAME_TITLES, load_game
 from arena.matches import Schedule, gauntlet_schedule, play, random_openings
 from arena.players import Network, Player
-from pydantic import field_validator
-
 from evolution.problems.base import Problem, Strength, Work
 from evolution.problems.strength import ladder_strength
 from evolution.recipes import RecipeError

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 
 from arena.players import Network
-
 from evolution.problems.base import Work
 from evolution.problems.games import MatchProblem, MatchSettings
 from evolution.settings import setting

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from arena.players import Network, Player
-
 from evolution.library import Library
 from evolution.problems.base import Work
 from evolution.problems.games import MatchProblem, MatchSettings

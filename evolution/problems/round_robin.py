@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 import numpy as np
+
 from arena.matches import Schedule, round_robin_schedule
 from arena.players import Network
-
 from evolution.problems.base import Work
 from evolution.problems.games import MatchProblem, MatchSettings, check_games, draw_seed
 from evolution.settings import setting

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
+
 from arena.games import load_game
 from arena.matches import gauntlet_schedule, play
 from arena.players import Player, ladder
-
 from evolution.problems.base import Strength
 
 # Below this score the stronger opponents, who are also the slower ones, have little to add.

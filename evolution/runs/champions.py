@@ -1,10 +1,10 @@
 """A run's champions as bots."""
 
-from arena.players import Player
 from django.db import transaction
 
 from arena.league.publishing import publish
 from arena.models import Bot
+from arena.players import Player
 from evolution.engine import Run as Engine
 from evolution.models import Publication, Run
 from evolution.recipes import RecipeError

@@ -5,11 +5,11 @@ from math import ceil
 from time import perf_counter
 
 import numpy as np
-from arena.kernels.warmup import compile_game
-from arena.players import Player
 from django.conf import settings
 
 from arena.jobs.slices import Slice
+from arena.kernels.warmup import compile_game
+from arena.players import Player
 from evolution.engine import Generation, checkpoint
 from evolution.engine import Run as Engine
 from evolution.history import History

@@ -1,8 +1,7 @@
 from pathlib import Path
 
-from arena.players import Player
-
 from arena.models import Bot
+from arena.players import Player
 from evolution.library import Library
 from ratings.errors import InputError
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 from time import perf_counter
 
 import numpy as np
-from arena.kernels.warmup import is_compiled
 from django.db.models import F, Sum
 from django.db.models.functions import Power
 
 from arena.jobs.models import ACTIVE, JobRecord, Process
+from arena.kernels.warmup import is_compiled
 from evolution.engine import Run as Engine
 from evolution.history import History
 from evolution.models import Run

@@ -1,0 +1,91 @@
+"""`tournament`: a rated round robin in the foreground."""
+
+import json
+import time
+from collections import Counter
+from dataclasses import asdict
+
+import click
+import numpy as np
+
+from arena.commands.players import find_player, game_argument
+from arena.games import load_game
+from arena.games.game import MAX_QUIET_LIMIT, Game, Opening
+from arena.matches import play, round_robin_schedule
+from ratings.bayeselo import Options, Tallies, rate
+from ratings.errors import InputError
+from ratings.terminal import table_lines
+
+MAX_GAMES = 20_000_000
+
+
+@click.command(context_settings={"show_default": True})
+@game_argument
+@click.argument("player_names", nargs=-1, metavar="PLAYER...")
+@click.option("--openings", default="5", metavar="none|N", help="Book openings, or the initial board.")
+@click.option("--threads", type=click.IntRange(1, 256), default=1, help="The result does not depend on it.")
+@click.option("--seed", type=click.IntRange(0), default=0, help="For players that move at random.")
+@click.option(
+    "--quiet-limit",
+    type=click.IntRange(1, MAX_QUIET_LIMIT),
+    help="Checkers: plies without a capture that draw.",
+)
+@click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+def command(
+    game_name: str,
+    player_names: tuple[str, ...],
+    openings: str,
+    threads: int,
+    seed: int,
+    quiet_limit: int | None,
+    as_json: bool,
+) -> None:
+    """Play each PLAYER against every other, with both colours, and rate the games.
+
+    A PLAYER is a player file, a bot's name, or "champion".
+    """
+    book = _book(load_game(game_name), openings)
+    if len(player_names) < 2:
+        raise InputError("A tournament needs at least two players.")
+    if (games := len(player_names) * (len(player_names) - 1) * len(book)) > MAX_GAMES:
+        raise InputError(f"A tournament has at most {MAX_GAMES:,} games; this one would have {games:,}.")
+    players = [find_player(game_name, name) for name in player_names]
+    schedule = round_robin_schedule(len(players), len(book), seed)
+
+    # One game loads the kernels, which is no part of the time to play.
+    play(players[:2], schedule[:1], book, quiet_limit=quiet_limit)
+    started = time.perf_counter()
+    outcomes = play(players, schedule, book, threads=threads, quiet_limit=quiet_limit)
+    seconds = time.perf_counter() - started
+
+    tallies = Tallies.from_outcomes(_distinct(player_names), schedule.first, schedule.second, outcomes)
+    ratings = rate(tallies, Options(advantage=0))
+    second_wins, draws, first_wins = np.bincount(outcomes + 1, minlength=3).tolist()
+    if as_json:
+        totals = {"games": games, "first_wins": first_wins, "draws": draws, "second_wins": second_wins}
+        rows = [asdict(rating) for rating in ratings.players]
+        click.echo(json.dumps(totals | {"play_seconds": seconds, "ratings": rows}))
+    else:
+        click.echo("\n".join(table_lines(ratings, None)))
+        click.echo(
+            f"{games:,} games in {seconds:.3g} s: the first player won {first_wins:,}, "
+            f"the second {second_wins:,}, and {draws:,} were drawn."
+        )
+
+
+def _book(game: Game, wanted: str) -> tuple[Opening, ...]:
+    if wanted.lower() == "none":
+        return ((),)
+    if not wanted.isdecimal() or len(wanted) > 18 or int(wanted) < 1:
+        raise InputError(f"--openings takes none or a number from 1 up, not {wanted[:20]!r}.")
+    return game.openings[: int(wanted)]
+
+
+def _distinct(names: tuple[str, ...]) -> list[str]:
+    """A player entered twice is rated twice."""
+    seen: Counter[str] = Counter()
+    labels = []
+    for name in names:
+        seen[name] += 1
+        labels.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
+    return labels
