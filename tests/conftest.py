@@ -1,11 +1,10 @@
-import os
-import subprocess
-import sys
+from contextlib import ExitStack
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support import CHECKOUT
+from tests.support.servers import MissingProgramError, Postgres, Redis
+from tests.support.stack import Stack
 
 pytest_plugins = ["tests.support.browser"]
 
@@ -15,25 +14,64 @@ settings.register_profile(
 settings.load_profile("evoarena")
 
 
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nSkipped tests count as failures here.", red=True)
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+
+@pytest.fixture
+def new_stack(tmp_path):
+    """Makes stacks, each with an empty home and any environment variables; all are stopped afterwards."""
+    stacks = []
+    with ExitStack() as cleanup:
+
+        def make(**variables):
+            stacks.append(cleanup.enter_context(Stack(tmp_path / f"stack-{len(stacks)}", **variables)))
+            return stacks[-1]
+
+        yield make
+    for stack in stacks:
+        if stack.log.exists():
+            print(stack.log.read_text())
+
+
+@pytest.fixture
+def stack(new_stack):
+    """The whole site, running as `./run` starts it, with one worker."""
+    stack = new_stack()
+    stack.start("--workers", 1)
+    return stack
+
+
 @pytest.fixture
 def evoarena(tmp_path):
     """Runs the real command line in `tmp_path`, on an empty home: `evoarena("rate", "games.pgn").stdout`."""
+    return Stack(tmp_path).run
 
-    def run(*arguments, input=None, **variables):
-        environment = os.environ | {"EVOARENA_HOME": str(tmp_path / "home")}
-        for name in ("DJANGO_SETTINGS_MODULE", "DATABASE_URL"):
-            environment.pop(name, None)
-        return subprocess.run(
-            [sys.executable, CHECKOUT / "manage.py", *map(str, arguments)],
-            input=input,
-            env=environment | variables,
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-            timeout=600,
-        )
 
-    return run
+@pytest.fixture
+def redis():
+    with _installed(Redis) as server:
+        yield server
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    with _installed(Postgres) as server:
+        yield server
+
+
+def _installed(server):
+    try:
+        return server()
+    except MissingProgramError as error:
+        pytest.skip(str(error))
 
 
 @pytest.fixture

@@ -1,7 +1,10 @@
 """Messages: hints that there is work. Losing or repeating one does no harm."""
 
 import logging
+import os
 from time import monotonic
+
+from django.conf import settings
 
 logger = logging.getLogger(__name__)
 
@@ -33,3 +36,15 @@ def send(model_label: str, pk: int, turn: int, *, urgent: bool) -> None:
     except (KombuError, RedisError, OSError) as error:
         _quiet_until = monotonic() + QUIET_SECONDS
         logger.warning("%s %s waits for the sweeper, as the broker is down: %s", model_label, pk, error)
+
+
+def is_reachable() -> bool:
+    if not settings.REDIS_URL:
+        return os.access(settings.HOME, os.W_OK)
+    from redis import Redis, RedisError
+
+    try:
+        with Redis.from_url(settings.REDIS_URL, socket_connect_timeout=1, socket_timeout=1) as redis:
+            return bool(redis.ping())
+    except RedisError:
+        return False

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from datetime import timedelta
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -174,6 +175,15 @@ class Job(JobRecord):
     def work_batch(self, slice: Slice, index: int) -> bytes:
         """Compute one of the batches that `slice.spread` asked for. Any worker may, and more than once."""
         raise NotImplementedError
+
+
+def specific_jobs(records: Iterable[JobRecord]) -> list[Job]:
+    """Each record's `specific()`, in one query for each kind."""
+    records = list(records)
+    jobs: dict[int, Job] = {}
+    for job_class in {record.job_class for record in records}:
+        jobs |= job_class._base_manager.in_bulk([record.pk for record in records])
+    return [jobs[record.pk] for record in records if record.pk in jobs]
 
 
 class Batch(Leased):

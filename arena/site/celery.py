@@ -1,9 +1,13 @@
 """The Celery app: over Redis when REDIS_URL is set, otherwise over a folder in the home."""
 
 from celery import Celery
+from celery.signals import setup_logging
 from django.conf import settings
 
-# Celery's Django support would reconnect to the database for every message.
+# Any receiver makes Celery leave logging as Django has set it up.
+setup_logging.connect(lambda **_: None, weak=False)
+
+# No fixups: the one for Django would reconnect to the database for every message.
 app = Celery("evoarena", include=["arena.tasks"], fixups=[])
 app.conf.update(
     task_ignore_result=True,
@@ -11,8 +15,6 @@ app.conf.update(
     task_acks_late=False,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
-    worker_hijack_root_logger=False,
-    worker_redirect_stdouts=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     broker_channel_error_retry=True,

@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from arena.site.setup import name_settings
+from arena.site.supervisor import die_with_supervisor
 from ratings.errors import InputError
 
 # The summaries stand here so that `--help` imports none of the modules.
@@ -21,6 +22,10 @@ COMMANDS = {
     "reproduce": ("evolution", "Regenerate both papers' results as an HTML report."),
     "book": ("arena", "Make a game's opening book."),
     "calibrate": ("arena", "Rate a game's ladder of reference opponents."),
+    "web": ("arena", "Run the web server alone."),
+    "worker": ("arena", "Run workers alone."),
+    "sweeper": ("arena", "Run the sweeper alone."),
+    "compile": ("arena", "Compile every game's kernels now."),
     "test": ("arena", "Run the tests."),
 }
 
@@ -73,6 +78,7 @@ def main() -> NoReturn:
     for variable in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
     name_settings()
+    die_with_supervisor()
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         arguments.insert(0, "start")

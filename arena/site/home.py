@@ -34,3 +34,9 @@ def stored_secret_key(home: Path) -> str:
             with contextlib.suppress(FileExistsError):
                 path.hardlink_to(draft.name)
     return path.read_text().strip()
+
+
+def checkout() -> Path | None:
+    """The source folder that this runs from; None once installed."""
+    folder = Path(__file__).resolve().parents[2]
+    return folder if (folder / "manage.py").exists() else None

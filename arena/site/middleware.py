@@ -1,7 +1,9 @@
-"""What every response gets."""
+"""What happens to every request and response."""
 
+import ipaddress
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 
 Responder = Callable[[HttpRequest], HttpResponse]
@@ -27,3 +29,26 @@ def content_security_policy(get_response: Responder) -> Responder:
         return response
 
     return respond
+
+
+def trusted_proxies(get_response: Responder) -> Responder:
+    """Believe X-Forwarded-For and X-Forwarded-Proto only as far as a configured proxy wrote them."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        meta = request.META
+        if not _is_trusted(meta.get("REMOTE_ADDR", "")):
+            meta.pop("HTTP_X_FORWARDED_PROTO", None)
+        # Each proxy appends the address that it heard from; whatever stands before that, the visitor sent.
+        hops = meta.pop("HTTP_X_FORWARDED_FOR", "").replace(",", " ").split()
+        while hops and _is_trusted(meta.get("REMOTE_ADDR", "")):
+            meta["REMOTE_ADDR"] = hops.pop()
+        return get_response(request)
+
+    return respond
+
+
+def _is_trusted(address: str) -> bool:
+    try:
+        return any(ipaddress.ip_address(address) in network for network in settings.TRUSTED_PROXIES)
+    except ValueError:
+        return False

@@ -1,24 +1,34 @@
 """Django's settings. Everything an operator may change is an environment variable: docs/deployment.md."""
 
-from pathlib import Path
-from typing import Any
-
 import django_stubs_ext
 import environ
 
-from arena.site.home import home_folder, stored_secret_key
+from arena.site import environment
+from arena.site.home import checkout, home_folder, stored_secret_key
 
 # Lets annotations such as ModelAdmin[Bot] be evaluated.
 django_stubs_ext.monkeypatch()
 
 env = environ.Env()
+MINUTE, HOUR, DAY = 60, 3600, 86_400
 
 HOME = home_folder()
-CHECKOUT = Path(__file__).resolve().parents[2]
+CHECKOUT = checkout()
 
 DEBUG = env.bool("EVOARENA_DEBUG", default=False)
 SECRET_KEY = env.str("EVOARENA_SECRET_KEY", default="") or stored_secret_key(HOME)
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+
+PUBLIC_URL = environment.public_url()
+ALLOWED_HOSTS = environment.allowed_hosts(PUBLIC_URL)
+CSRF_TRUSTED_ORIGINS = [PUBLIC_URL] if PUBLIC_URL else []
+TRUSTED_PROXIES = environment.trusted_proxies()
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+if PUBLIC_URL.startswith("https:"):
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = PUBLIC_URL.removeprefix("https://")
+    SECURE_REDIRECT_EXEMPT = [r"^healthz"]
+    SECURE_HSTS_SECONDS = 30 * DAY
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "arena",
@@ -36,6 +46,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "arena.site.middleware.trusted_proxies",
     "django.middleware.security.SecurityMiddleware",
     "arena.site.middleware.content_security_policy",
     "whitenoise.middleware.WhiteNoiseMiddleware",
@@ -55,7 +66,7 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         # A wheel carries the checkout's templates inside `arena`, where APP_DIRS finds them.
-        "DIRS": [CHECKOUT / "templates"] if (CHECKOUT / "manage.py").exists() else [],
+        "DIRS": [CHECKOUT / "templates"] if CHECKOUT else [],
         "APP_DIRS": True,
         "OPTIONS": {
             "context_processors": [
@@ -70,39 +81,39 @@ TEMPLATES = [
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
-DATABASES: dict[str, dict[str, Any]]
-if database_url := env.str("DATABASE_URL", default=""):
-    DATABASES = {"default": env.db_url_config(database_url)}
-else:
-    DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "evoarena.sqlite3"}}
-DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
-if DATABASES["default"]["ENGINE"] == "django.db.backends.sqlite3":
-    DATABASES["default"]["OPTIONS"] = {
-        "init_command": "PRAGMA journal_mode=WAL",
-        # A deferred transaction that reads and then writes fails at once when another process has written.
-        "transaction_mode": "IMMEDIATE",
-        "timeout": 30,
-    }
+DATABASES = {"default": environment.database(HOME)}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
-REDIS_URL = env.str("REDIS_URL", default="")
-SLICE_SECONDS = env.float("EVOARENA_SLICE_SECONDS", default=1.0)
-LEASE_SECONDS = env.float("EVOARENA_LEASE_SECONDS", default=15.0)
+REDIS_URL = environment.redis_url()
+SLICE_SECONDS = environment.seconds("EVOARENA_SLICE_SECONDS", default=1.0)
+LEASE_SECONDS = environment.seconds("EVOARENA_LEASE_SECONDS", default=15.0)
+
+STARTUP_STEPS: list[str] = []
+# What the sweeper calls, with the time, and how often.
+CHORES = {
+    "arena.jobs.sweeper.sweep": SLICE_SECONDS,
+    "arena.jobs.sweeper.forget_dead_processes": HOUR,
+    "arena.league.people.refresh_standings": 5,
+    "arena.limits.forget_old_allowances": HOUR,
+    "arena.operations.chores.forget_expired_sessions": DAY,
+}
 
 # Uses per network address, in so many seconds. A classroom behind one address fits within them.
-RATE_LIMITS = {
-    "sign-in": (60, 300),
-    "sign-up": (60, 3600),
-    "password-reset": (10, 3600),
-    "new-game": (300, 600),
-    "move": (1200, 60),
-    "analysis": (300, 60),
-    "upload": (30, 3600),
-}
+RATE_LIMITS = environment.rate_limits(
+    {
+        "sign-in": (60, 5 * MINUTE),
+        "sign-up": (60, HOUR),
+        "password-reset": (10, HOUR),
+        "new-game": (300, 10 * MINUTE),
+        "move": (1200, MINUTE),
+        "analysis": (300, MINUTE),
+        "upload": (30, HOUR),
+    }
+)
 
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = LOGOUT_REDIRECT_URL = "home"
-SESSION_COOKIE_AGE = 365 * 24 * 3600
+SESSION_COOKIE_AGE = 365 * DAY
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -117,6 +128,7 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = "UTC"
 USE_I18N = False
 
+LOG_LEVEL = "DEBUG" if DEBUG else "INFO"
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -124,7 +136,9 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
-        "arena": {"level": env.str("EVOARENA_LOG_LEVEL", default="INFO").upper()},
+        "arena": {"level": LOG_LEVEL},
+        "celery": {"level": "WARNING"},
+        "evolution": {"level": LOG_LEVEL},
         "django": {"handlers": [], "level": "ERROR"},
     },
 }

@@ -4,7 +4,7 @@ import os
 
 
 def name_settings() -> None:
-    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "arena.site.settings")
+    os.environ["DJANGO_SETTINGS_MODULE"] = "arena.site.settings"
 
 
 def set_up_django() -> None:

@@ -1,6 +1,8 @@
 from django.contrib import admin
 from django.urls import include, path
 
+from arena.limits import rate_limited
+
 admin.site.site_header = admin.site.site_title = "Evoarena"
 
 urlpatterns = [
@@ -12,5 +14,6 @@ urlpatterns = [
     path("", include("evolution.urls.lab")),
     path("", include("evolution.urls.experiments")),
     path("", include("evolution.urls.api")),
+    path("admin/login/", rate_limited("sign-in")(admin.site.login)),
     path("admin/", admin.site.urls),
 ]

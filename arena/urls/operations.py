@@ -1,3 +1,12 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from arena.operations.first_operator import first_operator
+from arena.operations.health import health
+from arena.operations.status import status
+
+urlpatterns = [
+    path("healthz", health, name="health"),
+    path("healthz/<slug:part>", health, name="health"),
+    path("status/", status, name="status"),
+    path("setup/<str:token>/", first_operator, name="first-operator"),
+]

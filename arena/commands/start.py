@@ -1,0 +1,28 @@
+import click
+
+from arena.site.server import host_option, port_option, usable_cores
+from arena.site.startup import open_site
+from arena.site.supervisor import Child, supervise
+
+MOST_DEFAULT_WORKERS = 8
+
+
+@click.command("start")
+@host_option
+@port_option
+@click.option(
+    "--workers", type=click.IntRange(0, 1024), help="Worker processes.  [default: one a core, up to 8]"
+)
+def command(host: str, port: int, workers: int | None) -> None:
+    """Migrate, then run the web server, the workers and the sweeper until Ctrl-C."""
+    if workers is None:
+        workers = min(usable_cores(), MOST_DEFAULT_WORKERS)
+    with open_site(host, port) as listener:
+        supervise(
+            [
+                Child(["web", "--socket", str(listener.fileno())], descriptors=[listener.fileno()]),
+                Child(["compile", "--quiet"], restart=False),
+                *(Child(["worker"]) for _ in range(workers)),
+                Child(["sweeper"]),
+            ]
+        )

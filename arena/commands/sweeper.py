@@ -1,0 +1,23 @@
+import signal
+import sys
+
+import click
+
+from arena.site.setup import open_database, set_up_django
+from arena.site.supervisor import is_supervised
+
+
+@click.command("sweeper")
+def command() -> None:
+    """Requeue overdue work and do the periodic chores. One is enough; more do no harm."""
+    signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
+    if is_supervised():
+        set_up_django()
+    else:
+        open_database()
+    from arena.jobs.chores import do_chores_forever
+    from arena.jobs.heartbeat import present
+    from arena.jobs.models import Process
+
+    with present(Process.Role.SWEEPER):
+        do_chores_forever()

@@ -1,0 +1,44 @@
+import os
+
+import click
+
+from arena.site.setup import open_database, set_up_django
+from arena.site.supervisor import Child, is_supervised, supervise
+
+# Visitors' moves come first where workers share a machine with the web server.
+NICENESS = 10
+
+
+@click.command("worker")
+@click.option(
+    "--processes", default=1, show_default=True, type=click.IntRange(1, 1024), help="One a core is best."
+)
+def command(processes: int) -> None:
+    """Run Celery workers. They may join and leave at any time."""
+    if is_supervised():
+        work()
+        return
+    open_database()
+    click.echo(f"Starting {processes} worker{'s' * (processes > 1)} (Ctrl-C stops).")
+    supervise([Child(["compile", "--quiet"], restart=False), *(Child(["worker"]) for _ in range(processes))])
+
+
+def work() -> None:
+    os.nice(NICENESS)
+    set_up_django()
+    from arena.jobs.broker import queue_name
+    from arena.jobs.heartbeat import present
+    from arena.jobs.models import Process
+    from arena.site.celery import app
+
+    with present(Process.Role.WORKER):
+        # The solo pool: this process is the worker, so nothing forks after kernels have been loaded.
+        app.Worker(
+            pool="solo",
+            concurrency=1,
+            queues=[queue_name(urgent=True), queue_name(urgent=False)],
+            without_mingle=True,
+            without_gossip=True,
+            without_heartbeat=True,
+            quiet=True,
+        ).start()

@@ -1,0 +1,1 @@
+"""What an operator needs around the site: the first account, health, status and backups."""
