@@ -16,6 +16,15 @@ settings.load_profile("evoarena")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail if any test is skipped")
+    parser.addoption("--database-only", action="store_true", help="only tests that use Django's database")
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("--database-only"):
+        fixtures = {"db", "transactional_db", "live_server"}
+        items[:] = [
+            item for item in items if item.get_closest_marker("django_db") or fixtures & {*item.fixturenames}
+        ]
 
 
 def pytest_sessionfinish(session):

@@ -25,6 +25,8 @@ COMMANDS = {
     "web": ("arena", "Run the web server alone."),
     "worker": ("arena", "Run workers alone."),
     "sweeper": ("arena", "Run the sweeper alone."),
+    "backup": ("arena", "Save the whole site to one file."),
+    "restore": ("arena", "Bring a saved site back."),
     "compile": ("arena", "Compile every game's kernels now."),
     "test": ("arena", "Run the tests."),
 }

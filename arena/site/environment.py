@@ -42,9 +42,7 @@ def redis_url() -> str:
 def public_url() -> str:
     url = os.environ.get("EVOARENA_PUBLIC_URL", "").rstrip("/").lower()
     if url and not re.fullmatch(r"https?://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d+)?", url):
-        raise InputError(
-            f"EVOARENA_PUBLIC_URL must look like https://arena.example.org, with no path, not {url}"
-        )
+        raise InputError(f"EVOARENA_PUBLIC_URL must look like https://arena.example.org, with no path: {url}")
     if url.startswith("https:") and not trusted_proxies():
         raise InputError(
             "With an https EVOARENA_PUBLIC_URL, set EVOARENA_TRUSTED_PROXIES to the address of the proxy "

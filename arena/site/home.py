@@ -10,6 +10,8 @@ from platformdirs import user_data_path
 
 from ratings.errors import InputError
 
+SECRET_KEY_FILE = "secret-key"
+
 
 def home_folder() -> Path:
     """`EVOARENA_HOME`, or the user's data folder; created if need be, and known to be writable."""
@@ -26,7 +28,7 @@ def home_folder() -> Path:
 
 def stored_secret_key(home: Path) -> str:
     """The key in `home`, generated on first use. Processes that race all end up with the winner's."""
-    path = home / "secret-key"
+    path = home / SECRET_KEY_FILE
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=home) as draft:
             draft.write(secrets.token_urlsafe(50))

@@ -13,7 +13,7 @@ from ratings.errors import InputError
 
 THREADS = 8
 
-host_option = click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+host_option = click.option("--host", default="127.0.0.1", show_default=True, help="Where to listen.")
 port_option = click.option("--port", default=8000, show_default=True, type=click.IntRange(0, 65535))
 
 
