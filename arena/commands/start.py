@@ -11,7 +11,10 @@ MOST_DEFAULT_WORKERS = 8
 @host_option
 @port_option
 @click.option(
-    "--workers", type=click.IntRange(0, 1024), help="Worker processes.  [default: one a core, up to 8]"
+    "--workers",
+    envvar="EVOARENA_WORKERS",
+    type=click.IntRange(0, 1024),
+    help="Worker processes.  [default: one a core, up to 8]",
 )
 def command(host: str, port: int, workers: int | None) -> None:
     """Migrate, then run the web server, the workers and the sweeper until Ctrl-C."""

@@ -11,7 +11,12 @@ NICENESS = 10
 
 @click.command("worker")
 @click.option(
-    "--processes", default=1, show_default=True, type=click.IntRange(1, 1024), help="One a core is best."
+    "--processes",
+    envvar="EVOARENA_WORKERS",
+    default=1,
+    show_default=True,
+    type=click.IntRange(1, 1024),
+    help="One a core is best.",
 )
 def command(processes: int) -> None:
     """Run Celery workers. They may join and leave at any time."""

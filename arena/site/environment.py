@@ -69,7 +69,7 @@ def rate_limits(defaults: dict[str, tuple[int, int]]) -> dict[str, tuple[int, in
         match = re.fullmatch(r"([a-z-]+)=(\d{1,9})/([1-9]\d{0,7})", item)
         if not match or match[1] not in defaults:
             raise InputError(
-                f"EVOARENA_RATE_LIMITS: {item} is not NAME=USES/SECONDS, with NAME one of {', '.join(defaults)}"
+                f"EVOARENA_RATE_LIMITS: {item} is not NAME=USES/SECONDS. Names: {', '.join(defaults)}"
             )
         limits[match[1]] = (int(match[2]), int(match[3]))
     return limits

@@ -20,7 +20,7 @@ port_option = click.option("--port", default=8000, show_default=True, type=click
 def listen(host: str, port: int) -> socket.socket:
     if not _is_loopback(host) and (not settings.PUBLIC_URL or settings.DEBUG):
         raise InputError(
-            f"Listening on {host} would open the site to other machines. First set EVOARENA_PUBLIC_URL to the "
+            f"Listening on {host} opens the site to other machines. First set EVOARENA_PUBLIC_URL to the "
             "address that visitors type and, for https, EVOARENA_TRUSTED_PROXIES to your TLS proxy's; "
             "leave EVOARENA_DEBUG unset."
         )

@@ -88,7 +88,7 @@ REDIS_URL = environment.redis_url()
 SLICE_SECONDS = environment.seconds("EVOARENA_SLICE_SECONDS", default=1.0)
 LEASE_SECONDS = environment.seconds("EVOARENA_LEASE_SECONDS", default=15.0)
 
-STARTUP_STEPS: list[str] = []
+STARTUP_STEPS = ["arena.league.loading.load_bots", "evolution.runs.queue_first_run"]
 # What the sweeper calls, with the time, and how often.
 CHORES = {
     "arena.jobs.sweeper.sweep": SLICE_SECONDS,
@@ -96,6 +96,7 @@ CHORES = {
     "arena.league.people.refresh_standings": 5,
     "arena.limits.forget_old_allowances": HOUR,
     "arena.operations.chores.forget_expired_sessions": DAY,
+    "evolution.upkeep.prune_checkpoints": DAY,
 }
 
 # Uses per network address, in so many seconds. A classroom behind one address fits within them.
