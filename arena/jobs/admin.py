@@ -7,13 +7,13 @@ from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
 
-from arena.jobs.models import JobRecord
+from arena.jobs.models import specific_jobs
 
 
-def _action(name: str, past: str, move: Callable[[JobRecord], bool]) -> Callable[..., None]:
+def _action(name: str, past: str) -> Callable[..., None]:
     @admin.action(description=f"{name.capitalize()} selected %(verbose_name_plural)s", permissions=["change"])
     def action(model_admin: admin.ModelAdmin[Any], request: HttpRequest, jobs: QuerySet[Any]) -> None:
-        moved = [move(job) for job in jobs]
+        moved = [getattr(job, name)() for job in specific_jobs(jobs)]
         level = messages.SUCCESS if all(moved) else messages.WARNING
         model_admin.message_user(request, f"{past} {sum(moved)} of {len(moved)}.", level)
 
@@ -22,7 +22,7 @@ def _action(name: str, past: str, move: Callable[[JobRecord], bool]) -> Callable
 
 
 JOB_ACTIONS = (
-    _action("pause", "Paused", JobRecord.pause),
-    _action("resume", "Resumed", JobRecord.resume),
-    _action("cancel", "Cancelled", JobRecord.cancel),
+    _action("pause", "Paused"),
+    _action("resume", "Resumed"),
+    _action("cancel", "Cancelled"),
 )

@@ -19,6 +19,7 @@ COMMANDS = {
     "bestmove": ("arena", "Answer positions on standard input with a player's moves."),
     "rate": ("ratings", "Rate the games in PGN or CSV files."),
     "predict": ("evolution", "Apply an evolved network to the rows of a CSV file."),
+    "experiment": ("evolution", "Compare recipes over several seeds."),
     "reproduce": ("evolution", "Regenerate both papers' results as an HTML report."),
     "book": ("arena", "Make a game's opening book."),
     "calibrate": ("arena", "Rate a game's ladder of reference opponents."),

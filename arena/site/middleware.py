@@ -31,6 +31,21 @@ def content_security_policy(get_response: Responder) -> Responder:
     return respond
 
 
+def body_size_limit(get_response: Responder) -> Responder:
+    """Refuse a huge request unread: Django would spool its files to disk before any view saw them."""
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        length = str(request.META.get("CONTENT_LENGTH", ""))
+        if length.isdecimal() and int(length) > settings.LARGEST_BODY:
+            message = (
+                f"That is too large to upload: nothing here takes over {settings.LARGEST_BODY >> 20} MB."
+            )
+            return HttpResponse(message, status=413, content_type="text/plain")
+        return get_response(request)
+
+    return respond
+
+
 def trusted_proxies(get_response: Responder) -> Responder:
     """Believe X-Forwarded-For and X-Forwarded-Proto only as far as a configured proxy wrote them."""
 

@@ -49,6 +49,7 @@ MIDDLEWARE = [
     "arena.site.middleware.trusted_proxies",
     "django.middleware.security.SecurityMiddleware",
     "arena.site.middleware.content_security_policy",
+    "arena.site.middleware.body_size_limit",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -58,6 +59,9 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
 ]
+
+# No request may be larger. Each form that takes a file has a lower limit of its own.
+LARGEST_BODY = 64 * 2**20
 
 ROOT_URLCONF = "arena.site.urls"
 WSGI_APPLICATION = "arena.site.wsgi.application"
@@ -88,13 +92,14 @@ REDIS_URL = environment.redis_url()
 SLICE_SECONDS = environment.seconds("EVOARENA_SLICE_SECONDS", default=1.0)
 LEASE_SECONDS = environment.seconds("EVOARENA_LEASE_SECONDS", default=15.0)
 
-STARTUP_STEPS = ["arena.league.loading.load_bots", "evolution.runs.queue_first_run"]
+STARTUP_STEPS = ["evolution.runs.queue_first_run"]
 # What the sweeper calls, with the time, and how often.
 CHORES = {
     "arena.jobs.sweeper.sweep": SLICE_SECONDS,
     "arena.jobs.sweeper.forget_dead_processes": HOUR,
     "arena.league.people.refresh_standings": 5,
     "arena.limits.forget_old_allowances": HOUR,
+    "arena.models.upload.prune_uploads": HOUR,
     "arena.operations.chores.forget_expired_sessions": DAY,
     "evolution.upkeep.prune_checkpoints": DAY,
 }
