@@ -3,6 +3,7 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import arena.models.human_game
 import arena.models.upload
 
 
@@ -104,6 +105,53 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255)),
                 ("gzipped", models.BinaryField()),
                 ("size", models.PositiveIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="HumanGame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=arena.models.human_game.new_key, editable=False, max_length=12, unique=True
+                    ),
+                ),
+                ("game", models.CharField(max_length=40)),
+                ("person_first", models.BooleanField()),
+                ("rated", models.BooleanField()),
+                (
+                    "seed",
+                    models.PositiveIntegerField(
+                        default=arena.models.human_game.new_seed,
+                        help_text="Varies the bot's play. Never shown.",
+                    ),
+                ),
+                ("transcript", models.TextField(blank=True, help_text="The moves, separated by spaces.")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("playing", "In progress"),
+                            ("finished", "Played to the end"),
+                            ("resigned", "Resigned"),
+                            ("forfeited", "Forfeited by leaving"),
+                            ("aborted", "Called off"),
+                        ],
+                        default="playing",
+                        max_length=10,
+                    ),
+                ),
+                ("score", models.FloatField(blank=True, help_text="The person's: 1, 0.5 or 0.", null=True)),
+                ("rating_after", models.FloatField(blank=True, null=True)),
+                ("rating_change", models.FloatField(blank=True, null=True)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -272,6 +320,13 @@ class Migration(migrations.Migration):
             model_name="bot",
             constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
         ),
+        migrations.AddField(
+            model_name="humangame",
+            name="bot",
+            field=models.ForeignKey(
+                on_delete=django.db.models.deletion.PROTECT, related_name="human_games", to="arena.bot"
+            ),
+        ),
         migrations.CreateModel(
             name="Upload",
             fields=[
@@ -324,6 +379,17 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddField(
+            model_name="humangame",
+            name="person",
+            field=models.ForeignKey(
+                db_index=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="games",
+                to="arena.person",
+            ),
+        ),
+        migrations.AddField(
             model_name="record",
             name="bot",
             field=models.ForeignKey(
@@ -362,6 +428,20 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="person",
             index=models.Index(fields=["kind", "last_played_at"], name="arena_perso_kind_d37988_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="humangame",
+            index=models.Index(fields=["person", "started_at"], name="arena_human_person__f18026_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="humangame",
+            index=models.Index(
+                fields=["person", "game", "started_at"], name="arena_human_person__4797d4_idx"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="humangame",
+            index=models.Index(fields=["status", "person"], name="arena_human_status_5f2c37_idx"),
         ),
         migrations.AddConstraint(
             model_name="record",

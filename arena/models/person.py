@@ -1,7 +1,11 @@
 """Whoever plays against the bots: a guest, a member or an outside program."""
 
+from typing import Any
+
 from django.conf import settings
 from django.db import models
+from django.db.models.signals import post_save, pre_delete
+from django.dispatch import receiver
 from django.urls import reverse
 from django.utils import timezone
 
@@ -47,3 +51,14 @@ class Person(models.Model):
     @property
     def display_name(self) -> str:
         return "Guest" if self.is_guest else self.name
+
+
+@receiver(post_save, sender=settings.AUTH_USER_MODEL)
+def follow_renaming(instance: Any, **signal: Any) -> None:
+    Person.objects.filter(user=instance).update(name=instance.get_username())
+
+
+@receiver(pre_delete, sender=settings.AUTH_USER_MODEL)
+def anonymise(instance: Any, **signal: Any) -> None:
+    """However an account is deleted, its games and results stay, without its name."""
+    Person.objects.filter(user=instance).update(kind=Person.Kind.GUEST, name="")
