@@ -16,12 +16,12 @@ PASSWORD = "a long walk home"
 
 
 def make_bot(game="tic-tac-toe", name="Sprout", elo=100.0, **settings):
-    """A rated bot. Unless given noise it takes the first free square in board order."""
+    """A rated bot. Unless given noise or variety it takes the first free square in board order."""
     if not is_compiled(game):
         compile_game(game)
     inputs = load_game(game).inputs
     network = Layered.from_layers([(np.arange(inputs, 0, -1)[:, None] / inputs, np.zeros(1))], "tanh")
-    bot = publish(Player(game, network, **settings), name, key=f"{game} {name}")
+    bot = publish(Player(game, network, **{"variety": 0} | settings), name, key=f"{game} {name}")
     Bot.objects.filter(pk=bot.pk).update(elo=elo)
     bot.refresh_from_db()
     return bot
