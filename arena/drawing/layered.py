@@ -1,0 +1,105 @@
+"""A layered network as columns of nodes, and its first layer as boards."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.drawing.svg import (
+    NEGATIVE,
+    POSITIVE,
+    RULE,
+    WELL,
+    WIDTH,
+    Boards,
+    node,
+    shares,
+    svg,
+    text,
+    weight_square,
+    weightiest,
+)
+from arena.games.game import Game
+from arena.players import Blondie, Layered, Network
+
+MOST_NODES = 20
+MOST_EDGES = 200
+MOST_FEATURES = 12
+STRENGTHS = 4
+MARGIN = 32
+NODE_PITCH = 15
+
+
+def draw_layered(network: Layered, label: str, bypass: str = "") -> str:
+    weights = [layer[0] for layer in network.layers]
+    importance = [np.abs(matrix).sum(axis=1) for matrix in weights] + [np.ones(network.outputs)]
+    shown = [weightiest(nodes, MOST_NODES) for nodes in importance]
+    top, span = 34 if bypass else 10, max(NODE_PITCH * max(map(len, shown)), 160)
+    xs = np.linspace(MARGIN, WIDTH - MARGIN, len(shown))
+    ys = [
+        top + span / 2 + (np.arange(len(nodes)) - (len(nodes) - 1) / 2) * min(span / len(nodes), 40)
+        for nodes in shown
+    ]
+
+    parts: list[str] = []
+    for layer, matrix in enumerate(weights):
+        visible = matrix[np.ix_(shown[layer], shown[layer + 1])]
+        parts += _edges(shares(visible), xs[layer], ys[layer], xs[layer + 1], ys[layer + 1])
+    if bypass:
+        route = f"M{xs[0]:.0f} {ys[0][0]:.0f}V22H{xs[-1]:.0f}V{ys[-1][0]:.0f}"
+        parts += (
+            f'<path d="{route}" fill="none" stroke="{RULE}" stroke-width="1.5"/>',
+            text(WIDTH / 2, 15, bypass),
+        )
+    for layer, (x, column, size) in enumerate(zip(xs, ys, network.sizes, strict=True)):
+        last = layer == len(xs) - 1
+        parts += (node(x, y, 8, "currentColor") if last else node(x, y, 5.5, WELL) for y in column)
+        parts.append(
+            text(x, top + span + 18, str(size) if len(column) == size else f"{len(column)} of {size}")
+        )
+        if last or not layer or len(xs) < 8:
+            role = "output" if last else "hidden" if layer else "input"
+            parts.append(text(x, top + span + 33, role + "s" * (size > 1 and role != "hidden")))
+    return svg(top + span + 40, f"Drawing of the network: {label}", parts)
+
+
+def draw_features(network: Network, game: Game) -> str:
+    """Each first-layer node's weights laid out on the board, or "" for a network without layers."""
+    layered = network.layered if isinstance(network, Blondie) else network
+    if not isinstance(layered, Layered):
+        return ""
+    first, *later = (layer[0] for layer in layered.layers)
+    influence = np.abs(first).sum(axis=0) * (np.abs(later[0]).sum(axis=1) if later else 1)
+    features = shares(first[:, np.argsort(-influence, kind="stable")[:MOST_FEATURES]]).T
+    boards = Boards(game, len(features))
+    marks = (
+        weight_square(*boards.centre(board, square), 0.9 * boards.cell, share)
+        for board, feature in enumerate(features.tolist())
+        for square, share in enumerate(feature)
+    )
+    label = "The weights of the first layer's nodes, each laid out on the board"
+    return svg(boards.height, label, [boards.backgrounds(), *marks])
+
+
+def _edges(
+    weights: NDArray[np.floating],
+    left: float,
+    starts: NDArray[np.floating],
+    right: float,
+    ends: NDArray[np.floating],
+) -> Iterator[str]:
+    """One path for each sign and strength, the weakest underneath."""
+    strengths = np.ceil(np.abs(weights) * STRENGTHS)
+    faint = np.argsort(-np.abs(weights), axis=None, kind="stable")[MOST_EDGES:]
+    strengths.flat[faint] = 0
+    middle = (left + right) / 2
+    for strength in range(1, STRENGTHS + 1):
+        for sign, paint in ((1, f'stroke="{POSITIVE}"'), (-1, f'stroke="{NEGATIVE}" stroke-dasharray="4 2"')):
+            sources, targets = np.nonzero((strengths == strength) & (np.sign(weights) == sign))
+            curves = "".join(
+                f"M{left:.0f} {start}C{middle:.0f} {start} {middle:.0f} {end} {right:.0f} {end}"
+                for start, end in zip(starts[sources].round(1), ends[targets].round(1), strict=True)
+            )
+            if curves:
+                weight = f'stroke-width="{0.45 * strength:.2f}" opacity="{0.1 + 0.2 * strength:.1f}"'
+                yield f'<path d="{curves}" fill="none" {paint} {weight}/>'

@@ -1,0 +1,89 @@
+"""What the drawings share. Colours follow the site's theme, and have a value of their own elsewhere."""
+
+from collections.abc import Iterable
+from html import escape
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.games.game import Game
+
+POSITIVE = "var(--series-1, #1b7a52)"
+NEGATIVE = "var(--series-2, #c2710c)"
+PAPER = "var(--surface, #fff)"
+WELL = "var(--sunken, #ede7d8)"
+RULE = "var(--line-strong, #8b8775)"
+
+WIDTH = 400
+
+
+def svg(height: float, label: str, parts: Iterable[str]) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" class="network" viewBox="0 0 {WIDTH} {height:.0f}" '
+        f'role="img" aria-label="{escape(label)}" font-size="12" text-anchor="middle" fill="currentColor">'
+        f"{''.join(parts)}</svg>"
+    )
+
+
+def text(x: float, y: float, words: str, anchor: str = "middle") -> str:
+    return f'<text x="{x:.0f}" y="{y:.0f}" text-anchor="{anchor}">{escape(words)}</text>'
+
+
+def node(x: float, y: float, radius: float, fill: str = PAPER) -> str:
+    return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="currentColor"/>'
+
+
+def weight_square(x: float, y: float, room: float, share: float) -> str:
+    """Hinton's mark for a weight, from -1 to 1: its area is the size, and it is hollow if negative."""
+    side = room * min(abs(share), 1) ** 0.5
+    if side < 0.8:
+        return ""
+    paint = f'fill="{POSITIVE}"' if share > 0 else f'fill="{PAPER}" stroke="{NEGATIVE}" stroke-width="1.3"'
+    side -= 0 if share > 0 else min(1.3, side / 2)
+    left, top = x - side / 2, y - side / 2
+    return f'<rect x="{left:.1f}" y="{top:.1f}" width="{side:.1f}" height="{side:.1f}" {paint}/>'
+
+
+def weightiest(weights: NDArray[np.floating], count: int) -> NDArray[np.intp]:
+    """The places of the `count` largest, in their own order."""
+    return np.sort(np.argsort(-weights, kind="stable")[:count])
+
+
+def shares(weights: NDArray[np.floating]) -> NDArray[np.floating]:
+    """From -1 to 1, against the largest."""
+    return np.asarray(weights / max(float(np.abs(weights).max()), 1e-12))
+
+
+class Boards:
+    """Rows of small boards, each with a place for every input of the game."""
+
+    GAP = 12
+
+    def __init__(self, game: Game, count: int) -> None:
+        self.game, self.count = game, count
+        self.across = 6 if game.columns < 5 else 4 if count > 1 else 2
+        self.cell = ((WIDTH + self.GAP) / self.across - self.GAP) / game.columns
+        self.pitch = self.cell * game.rows + self.GAP
+        self.height = self.pitch * -(-count // self.across) - self.GAP
+        places = [divmod(cell, game.columns) for cell in range(game.rows * game.columns)]
+        # A game with half as many inputs as cells is played on the dark squares.
+        self.places = places if len(places) == game.inputs else [p for p in places if sum(p) % 2]
+
+    def corner(self, board: int) -> tuple[float, float]:
+        row, column = divmod(board, self.across)
+        return column * (WIDTH + self.GAP) / self.across, row * self.pitch
+
+    def centre(self, board: int, square: int) -> tuple[float, float]:
+        (left, top), (row, column) = self.corner(board), self.places[square]
+        return left + (column + 0.5) * self.cell, top + (row + 0.5) * self.cell
+
+    def backgrounds(self) -> str:
+        width, height = self.cell * self.game.columns, self.cell * self.game.rows
+        plates, lines = [], []
+        for left, top in map(self.corner, range(self.count)):
+            plates.append(f"M{left:.1f} {top:.1f}h{width:.1f}v{height:.1f}h{-width:.1f}z")
+            lines += (
+                f"M{left + n * self.cell:.1f} {top:.1f}v{height:.1f}" for n in range(1, self.game.columns)
+            )
+            lines += (f"M{left:.1f} {top + n * self.cell:.1f}h{width:.1f}" for n in range(1, self.game.rows))
+        return f'<path d="{"".join(plates)}" fill="{WELL}"/><path d="{"".join(lines)}" stroke="{PAPER}"/>'
