@@ -5,10 +5,11 @@ from datetime import datetime
 from django.db import transaction
 from django.db.models import F
 
-from arena.league.scale import BEGINNER_ELO, rate_person
+from arena.league.scale import BEGINNER_ELO
 from arena.models.bot import Bot
 from arena.models.person import Person
 from arena.models.standing import Record, Standing
+from ratings.bayeselo import rate_against_fixed
 
 __all__ = ["BEGINNER_ELO", "merge_people", "record_result", "refresh_standings", "standing_of"]
 
@@ -65,7 +66,8 @@ def _add(person: Person, bot_id: int, **counts: int) -> None:
 def _refit(standing: Standing) -> Standing:
     records = Record.objects.filter(person_id=standing.person_id, bot__game=standing.game)
     rows = list(records.values_list("bot__elo", "wins", "draws", "losses"))
-    standing.elo, standing.plus, standing.minus = rate_person(row for row in rows if row[0] is not None)
+    estimate = rate_against_fixed((row for row in rows if row[0] is not None), BEGINNER_ELO)
+    standing.elo, standing.plus, standing.minus, standing.deviation = estimate
     standing.floor = standing.elo - standing.minus
     standing.wins, standing.draws, standing.losses = (
         sum(row[column] for row in rows) for column in (1, 2, 3)

@@ -1,24 +1,21 @@
-"""Turning a player into a stored bot."""
+"""Making a player known: it becomes a bot, and a worker rates it."""
 
 from __future__ import annotations
 
-import hashlib
-import json
 from collections.abc import Mapping
-from itertools import count
 from typing import TYPE_CHECKING, Any
 
-from django.db import IntegrityError, transaction
-from django.utils.text import slugify
+from django.db import transaction
 
-from arena.models.bot import NAME_LENGTH, Bot, BotFile
+from arena.league.storing import store_bot
+from arena.league.tournaments import start_rating
+from arena.models.bot import Bot
 
 if TYPE_CHECKING:
     from arena.players import Player
 
-NUMBERING_ROOM = len(" (99999)")
 
-
+@transaction.atomic
 def publish(
     player: Player,
     name: str = "",
@@ -27,53 +24,10 @@ def publish(
     origin: Mapping[str, Any] | None = None,
     kind: Bot.Kind = Bot.Kind.EVOLVED,
 ) -> Bot:
-    """Store `player` as a bot. A second call with the same `key` returns the first call's bot.
+    """Store `player` as a bot and queue its rating. A second call with the same `key` changes nothing.
 
-    A name that the game already has is numbered: "N1 (2)". Safe inside the caller's transaction.
+    A name that the game already has is numbered: "N1 (2)".
     """
-    if bot := Bot.objects.filter(key=key).first():
-        return bot
-    text = file_text(player)
-    bot = Bot(
-        key=key,
-        game=player.game,
-        kind=kind,
-        description=player.description,
-        architecture=player.network.describe()[:200],
-        digest=digest_of(text),
-        origin=dict(origin or {}),
-    )
-    while True:
-        bot.name, bot.slug = free_name(player.game, name or player.name)
-        try:
-            with transaction.atomic():
-                bot.save()
-                BotFile.objects.create(bot=bot, text=text)
-        except IntegrityError:
-            # Another process got in first, with this key or with this name.
-            if published := Bot.objects.filter(key=key).first():
-                return published
-            if not Bot.objects.filter(game=bot.game, slug=bot.slug).exists():
-                raise
-        else:
-            return bot
-
-
-def file_text(player: Player) -> str:
-    return json.dumps(player.to_data(), separators=(",", ":"))
-
-
-def digest_of(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()
-
-
-def free_name(game: str, wanted: str) -> tuple[str, str]:
-    """A name like `wanted` that no bot of `game` has, and its slug."""
-    printable = "".join(letter if letter.isprintable() else " " for letter in wanted)
-    wanted = " ".join(printable.split())[: NAME_LENGTH - NUMBERING_ROOM] or "Bot"
-    stem = slugify(wanted)[:NAME_LENGTH] or "bot"
-    taken = set(Bot.objects.filter(game=game, slug__startswith=stem).values_list("slug", flat=True))
-    if stem not in taken:
-        return wanted, stem
-    number = next(number for number in count(2) if f"{stem}-{number}" not in taken)
-    return f"{wanted} ({number})", f"{stem}-{number}"
+    bot = store_bot(player, name, key, kind, origin)
+    start_rating(bot, key=f"rating:{bot.pk}")
+    return bot

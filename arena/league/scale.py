@@ -1,34 +1,60 @@
-"""The arithmetic of a game's rating scale: Bayeselo's model with advantage 0 and its default drawelo."""
+"""A game's rating scale: Bayeselo's model with advantage 0 and its default drawelo, hung from anchors."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping, Sequence
+from statistics import NormalDist
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+
+from ratings.bayeselo import Options, Tallies, rate
 
 BEGINNER_ELO = 150.0
-DRAWELO = 97.3
-CONFIDENCE = 0.95
-GRID_POINTS = 801
-# How far past the weakest and strongest opponent a posterior is followed; it has all but vanished by then.
-GRID_MARGIN = 2500.0
+RATING_OPENINGS = 30
+DEVIATIONS_PER_MARGIN = NormalDist().inv_cdf(0.975)
 
 
-def rate_person(records: Iterable[tuple[float, int, int, int]]) -> tuple[float, float, float]:
-    """Elo, plus and minus from rows of (opponent's Elo, wins, draws, losses), the opponents held fixed.
+class Placement(NamedTuple):
+    """The bots that games link to an anchor, with their ratings."""
 
-    The prior is one virtual draw with a beginner. The interval is read off the exact posterior, which is
-    lopsided for someone who has only won or only lost.
+    bots: list[int]
+    elos: list[float]
+    margins: list[float]
+    games: list[int]
+    covariance: NDArray[np.float64]
+
+
+def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mapping[int, float]) -> Placement:
+    """Fit rows of (bot, opponent, wins, draws, losses), holding the anchors still.
+
+    Each bot spreads one virtual draw over its opponents, as in Bayeselo. An anchor spreads none: its share
+    would shrink with every bot that it met, so that a newcomer would move bots that it never played.
     """
-    opponents, wins, draws, losses = np.array([*records, (BEGINNER_ELO, 0, 1, 0)], dtype=float).T
-    theta = 10 ** (DRAWELO / 400)
-    scale = 4 * theta / (1 + theta) ** 2
-    low, high = opponents.min() - GRID_MARGIN, opponents.max() + GRID_MARGIN
-    grid = np.linspace(low, high, GRID_POINTS)
-    gaps = (grid[:, None] - opponents) / scale
-    k = np.log(10) / 400
-    log_posterior = -np.logaddexp(0, k * (DRAWELO - gaps)) @ (wins + draws)
-    log_posterior -= np.logaddexp(0, k * (DRAWELO + gaps)) @ (losses + draws)
-    weights = np.exp(log_posterior - log_posterior.max())
-    cumulative = (np.cumsum(weights) - weights / 2) / weights.sum()
-    lower, upper = np.interp([(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2], cumulative, grid)
-    elo = float(np.interp(0, -np.gradient(log_posterior), grid))
-    return elo, float(upper - elo), float(elo - lower)
+    table = np.array(matches, np.int64).reshape(-1, 5)
+    ids, seats = np.unique(table[:, :2], return_inverse=True)
+    bot, opponent = seats.reshape(-1, 2).T
+    wins, draws, losses = table[:, 2:].T
+    held = np.isin(ids, list(anchors))
+    if held.all() or not held.any():
+        return Placement([], [], [], [], np.empty((0, 0)))
+
+    played = wins + draws + losses
+    games = np.bincount(bot, played, len(ids)) + np.bincount(opponent, played, len(ids))
+    share = np.where(held, 0, 1 / games)
+    names = [str(pk) for pk in ids]
+    tallies = Tallies.from_counts(
+        names, bot, opponent, wins, draws + played * (share[bot] + share[opponent]), losses
+    )
+    fixed = {str(pk): anchors[pk] for pk in ids[held].tolist()}
+    ratings = rate(tallies, Options(advantage=0, prior=0, anchors=fixed))
+
+    anchored_group = ratings[next(iter(fixed))].group
+    placed = [seat for seat in np.flatnonzero(~held) if ratings[names[seat]].group == anchored_group]
+    rows = [ratings[names[seat]] for seat in placed]
+    return Placement(
+        bots=ids[placed].tolist(),
+        elos=[row.elo for row in rows],
+        margins=[row.plus for row in rows],
+        games=games[placed].astype(int).tolist(),
+        covariance=ratings.covariance([row.name for row in rows]),
+    )

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 import json
+from datetime import datetime
 from functools import lru_cache
 from typing import TYPE_CHECKING, Self
 
@@ -8,6 +9,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.games import GAME_TITLES
 from ratings.errors import InputError
 
 if TYPE_CHECKING:
@@ -59,7 +61,7 @@ class Bot(models.Model):
     description = models.TextField(blank=True)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.EVOLVED, editable=False)
     architecture = models.CharField(max_length=200, editable=False)
-    digest = models.CharField(max_length=64, editable=False)
+    fingerprint = models.CharField(max_length=64, editable=False, help_text="A digest of how it plays.")
     origin = models.JSONField(default=dict, editable=False)
     retired = models.BooleanField(
         default=False, help_text="A retired bot keeps its page and its games, but is no longer on offer."
@@ -69,6 +71,9 @@ class Bot(models.Model):
     elo = models.FloatField("Elo", null=True, editable=False)
     margin = models.FloatField(default=0, editable=False, help_text="Half the width of the 95% interval.")
     games = models.PositiveIntegerField(default=0, editable=False, help_text="Games behind the rating.")
+    covariance = models.ForeignKey(
+        "arena.Covariance", models.SET_NULL, null=True, editable=False, related_name="bots"
+    )
 
     objects = BotQuerySet.as_manager()
 
@@ -83,12 +88,16 @@ class Bot(models.Model):
         return reverse("bot", args=[self.game, self.slug])
 
     @property
+    def game_title(self) -> str:
+        return GAME_TITLES.get(self.game, self.game)
+
+    @property
     def is_anchor(self) -> bool:
         return self.kind == Bot.Kind.ANCHOR
 
     @property
     def player(self) -> Player:
-        return _stored_player(self.pk, self.digest)
+        return _stored_player(self.pk, self.created)
 
 
 class BotFile(models.Model):
@@ -102,8 +111,8 @@ class BotFile(models.Model):
 
 
 @lru_cache(maxsize=64)
-def _stored_player(pk: int, digest: str) -> Player:
-    """`digest` is only part of the cache key: a rolled-back transaction frees its `pk` for another bot."""
+def _stored_player(pk: int, created: datetime) -> Player:
+    """`created` is only part of the cache key: a rolled-back transaction frees its `pk` for another bot."""
     from arena.players import Player
 
     return Player.from_data(json.loads(BotFile.objects.get(pk=pk).text))

@@ -4,19 +4,7 @@ from django.db import models
 
 from arena.models.bot import Bot
 from arena.models.person import Person
-
-
-class Tally(models.Model):
-    wins = models.PositiveIntegerField(default=0)
-    draws = models.PositiveIntegerField(default=0)
-    losses = models.PositiveIntegerField(default=0)
-
-    class Meta:
-        abstract = True
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.draws + self.losses
+from arena.models.tally import Tally
 
 
 class Record(Tally):
@@ -40,6 +28,7 @@ class Standing(Tally):
     elo = models.FloatField(default=0)
     plus = models.FloatField(default=0)
     minus = models.FloatField(default=0)
+    deviation = models.FloatField(default=0)
     floor = models.FloatField(default=0, help_text="The interval's lower end, by which boards rank people.")
     stale = models.BooleanField(default=False, help_text="An opponent's rating has moved since this fit.")
 

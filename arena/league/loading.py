@@ -1,0 +1,75 @@
+"""Filling the database with the anchors and the shipped bots, at every start."""
+
+import hashlib
+from pathlib import Path
+
+from django.db import transaction
+from django.utils import timezone
+
+import arena.games
+from arena.games import GAME_TITLES
+from arena.jobs.models import Status
+from arena.league import shipped
+from arena.league.anchors import load_anchors
+from arena.league.fixtures import fingerprint
+from arena.league.standings import count_tournament, lock_scale
+from arena.league.storing import shelve, store_bot
+from arena.league.tournaments import create_tournament, start_rating
+from arena.models.bot import Bot
+from arena.models.scale import Scale
+from arena.models.tournament import Tournament
+
+LADDERS = Path(arena.games.__file__).parent / "ladders"
+
+
+def load_bots() -> None:
+    """Compiles nothing. While the package's files stay as they were, it parses and writes nothing either."""
+    loaded = dict(Scale.objects.values_list("game", "loaded"))
+    for game in GAME_TITLES:
+        digest = _digest([LADDERS / f"{game}.json", shipped.results_path(game), *shipped.player_paths(game)])
+        if loaded.get(game) != digest:
+            _load_game(game, digest)
+
+
+def _digest(paths: list[Path]) -> str:
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths if path.exists())).hexdigest()
+
+
+@transaction.atomic
+def _load_game(game: str, digest: str) -> None:
+    from arena.players import load_player
+
+    scale = lock_scale(game)
+    anchors = load_anchors(game)
+    players = [load_player(path, game) for path in shipped.player_paths(game)]
+    keyed = {f"shipped:{game}:{fingerprint(player)}": player for player in players}
+    shelve(Bot.objects.filter(game=game, kind=Bot.Kind.SHIPPED).exclude(key__in=keyed))
+    bots = [store_bot(player, "", key, Bot.Kind.SHIPPED) for key, player in keyed.items()]
+    _count_shipped_results(game, [*anchors, *bots])
+    for bot in Bot.objects.filter(key__in=keyed, elo=None):
+        start_rating(bot, key=f"rating:{bot.pk}")
+    scale.loaded = digest
+    scale.save()
+
+
+def _count_shipped_results(game: str, bots: list[Bot]) -> None:
+    """Results that were measured with other bots or anchors are left out, and workers rate the bots."""
+    results = shipped.ShippedResults.load(game)
+    bot_with = {bot.fingerprint: bot for bot in bots}
+    key = f"shipped:{game}:{_digest([shipped.results_path(game)])}"
+    if not results or not bot_with.keys() >= set(results.fixtures.fingerprints):
+        return
+    if not Tournament.objects.filter(key=key).exists():
+        tournament = create_tournament(
+            Tournament.Kind.ROUND_ROBIN,
+            [bot_with[digest] for digest in results.fixtures.fingerprints],
+            results.fixtures,
+            f"{GAME_TITLES[game]}: the house bots",
+            key,
+            packed_outcomes=results.outcomes.tobytes(),
+            played=len(results.outcomes),
+            progress=1,
+            status=Status.DONE,
+            finished_at=timezone.now(),
+        )
+        count_tournament(tournament)
