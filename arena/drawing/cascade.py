@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.drawing.svg import RULE, WELL, WIDTH, node, shares, svg, text, weight_square, weightiest
+from arena.drawing.svg import RULE, WELL, WIDTH, node, shares, svg, text, weight_squares, weightiest
 from arena.players import Cascade
 
 MOST_INPUTS = 16
@@ -33,7 +33,9 @@ def draw_cascade(network: Cascade) -> str:
 
     room = min(step, pitch) - 2
     parts = [f'<path d="{"".join(wires)}" stroke="{RULE}" stroke-width=".6"/>']
-    parts += (weight_square(xs[to], ys[at], room, share) for (at, to), share in np.ndenumerate(visible))
+    parts.append(
+        weight_squares(((xs[to], ys[at], share) for (at, to), share in np.ndenumerate(visible)), room)
+    )
     parts += (node(x, y, 5, WELL) for x, y in zip(starts, ys, strict=True))
     parts += (node(x, TOP - 8, min(7, step / 2), "currentColor") for x in xs[hidden:])
     labels = [f"input {square + 1}" for square in inputs] + ["bias"]

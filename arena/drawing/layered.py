@@ -16,7 +16,7 @@ from arena.drawing.svg import (
     shares,
     svg,
     text,
-    weight_square,
+    weight_squares,
     weightiest,
 )
 from arena.games.game import Game
@@ -73,12 +73,12 @@ def draw_features(network: Network, game: Game) -> str:
     features = shares(first[:, np.argsort(-influence, kind="stable")[:MOST_FEATURES]]).T
     boards = Boards(game, len(features))
     marks = (
-        weight_square(*boards.centre(board, square), 0.9 * boards.cell, share)
+        (*boards.centre(board, square), share)
         for board, feature in enumerate(features.tolist())
         for square, share in enumerate(feature)
     )
     label = "The weights of the first layer's nodes, each laid out on the board"
-    return svg(boards.height, label, [boards.backgrounds(), *marks])
+    return svg(boards.height, label, [boards.backgrounds(), weight_squares(marks, 0.9 * boards.cell)])
 
 
 def _edges(

@@ -33,15 +33,19 @@ def node(x: float, y: float, radius: float, fill: str = PAPER) -> str:
     return f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{radius:.1f}" fill="{fill}" stroke="currentColor"/>'
 
 
-def weight_square(x: float, y: float, room: float, share: float) -> str:
-    """Hinton's mark for a weight, from -1 to 1: its area is the size, and it is hollow if negative."""
-    side = room * min(abs(share), 1) ** 0.5
-    if side < 0.8:
-        return ""
-    paint = f'fill="{POSITIVE}"' if share > 0 else f'fill="{PAPER}" stroke="{NEGATIVE}" stroke-width="1.3"'
-    side -= 0 if share > 0 else min(1.3, side / 2)
-    left, top = x - side / 2, y - side / 2
-    return f'<rect x="{left:.1f}" y="{top:.1f}" width="{side:.1f}" height="{side:.1f}" {paint}/>'
+def weight_squares(marks: Iterable[tuple[float, float, float]], room: float) -> str:
+    """Hinton's marks for (x, y, weight from -1 to 1): the area is the size, and a negative one is hollow."""
+    filled: list[str] = []
+    hollow: list[str] = []
+    for x, y, share in marks:
+        side = room * abs(share) ** 0.5 - (share < 0)
+        if side > 0:
+            square = f"M{x - side / 2:.1f} {y - side / 2:.1f}h{side:.1f}v{side:.1f}h-{side:.1f}z"
+            (filled if share > 0 else hollow).append(square)
+    return (
+        f'<path class="positive" d="{"".join(filled)}" fill="{POSITIVE}"/>'
+        f'<path class="negative" d="{"".join(hollow)}" fill="{PAPER}" stroke="{NEGATIVE}"/>'
+    )
 
 
 def weightiest(weights: NDArray[np.floating], count: int) -> NDArray[np.intp]:

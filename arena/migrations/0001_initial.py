@@ -24,22 +24,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Batch",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("turn", models.PositiveBigIntegerField(default=0, editable=False)),
-                ("due", models.DateTimeField(db_index=True, editable=False, null=True)),
-                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
-                ("index", models.PositiveIntegerField()),
-                ("result", models.BinaryField(null=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Bot",
             fields=[
                 (
@@ -68,7 +52,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("architecture", models.CharField(editable=False, max_length=200)),
-                ("digest", models.CharField(editable=False, max_length=64)),
+                (
+                    "fingerprint",
+                    models.CharField(editable=False, help_text="A digest of how it plays.", max_length=64),
+                ),
                 ("origin", models.JSONField(default=dict, editable=False)),
                 (
                     "retired",
@@ -94,6 +81,19 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Covariance",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("order", models.JSONField(help_text="The bots' ids, in the order of the matrix's rows.")),
+                ("matrix", models.BinaryField(help_text="Little-endian 32-bit floats, in Elo squared.")),
+            ],
+        ),
+        migrations.CreateModel(
             name="GamesFile",
             fields=[
                 (
@@ -105,53 +105,6 @@ class Migration(migrations.Migration):
                 ("name", models.CharField(max_length=255)),
                 ("gzipped", models.BinaryField()),
                 ("size", models.PositiveIntegerField()),
-            ],
-        ),
-        migrations.CreateModel(
-            name="HumanGame",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "key",
-                    models.CharField(
-                        default=arena.models.human_game.new_key, editable=False, max_length=12, unique=True
-                    ),
-                ),
-                ("game", models.CharField(max_length=40)),
-                ("person_first", models.BooleanField()),
-                ("rated", models.BooleanField()),
-                (
-                    "seed",
-                    models.PositiveIntegerField(
-                        default=arena.models.human_game.new_seed,
-                        help_text="Varies the bot's play. Never shown.",
-                    ),
-                ),
-                ("transcript", models.TextField(blank=True, help_text="The moves, separated by spaces.")),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("playing", "In progress"),
-                            ("finished", "Played to the end"),
-                            ("resigned", "Resigned"),
-                            ("forfeited", "Forfeited by leaving"),
-                            ("aborted", "Called off"),
-                        ],
-                        default="playing",
-                        max_length=10,
-                    ),
-                ),
-                ("score", models.FloatField(blank=True, help_text="The person's: 1, 0.5 or 0.", null=True)),
-                ("rating_after", models.FloatField(blank=True, null=True)),
-                ("rating_change", models.FloatField(blank=True, null=True)),
-                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
             ],
         ),
         migrations.CreateModel(
@@ -205,31 +158,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Person",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                (
-                    "kind",
-                    models.CharField(
-                        choices=[("guest", "Guest"), ("member", "Member"), ("program", "Program")],
-                        default="guest",
-                        max_length=8,
-                    ),
-                ),
-                ("name", models.CharField(blank=True, db_index=True, max_length=150)),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("last_played_at", models.DateTimeField(default=django.utils.timezone.now)),
-            ],
-            options={
-                "verbose_name_plural": "people",
-            },
-        ),
-        migrations.CreateModel(
             name="Process",
             fields=[
                 (
@@ -253,45 +181,13 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Record",
+            name="Scale",
             fields=[
+                ("game", models.CharField(max_length=40, primary_key=True, serialize=False)),
                 (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("wins", models.PositiveIntegerField(default=0)),
-                ("draws", models.PositiveIntegerField(default=0)),
-                ("losses", models.PositiveIntegerField(default=0)),
-            ],
-        ),
-        migrations.CreateModel(
-            name="Standing",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("wins", models.PositiveIntegerField(default=0)),
-                ("draws", models.PositiveIntegerField(default=0)),
-                ("losses", models.PositiveIntegerField(default=0)),
-                ("game", models.CharField(max_length=40)),
-                ("elo", models.FloatField(default=0)),
-                ("plus", models.FloatField(default=0)),
-                ("minus", models.FloatField(default=0)),
-                (
-                    "floor",
-                    models.FloatField(
-                        default=0, help_text="The interval's lower end, by which boards rank people."
-                    ),
-                ),
-                (
-                    "stale",
-                    models.BooleanField(
-                        default=False, help_text="An opponent's rating has moved since this fit."
+                    "loaded",
+                    models.CharField(
+                        help_text="A digest of the anchors and shipped bots last loaded.", max_length=64
                     ),
                 ),
             ],
@@ -312,20 +208,86 @@ class Migration(migrations.Migration):
                 ("text", models.TextField()),
             ],
         ),
-        migrations.AddIndex(
-            model_name="bot",
-            index=models.Index(fields=["game", "elo"], name="arena_bot_game_f1affd_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="bot",
-            constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
-        ),
         migrations.AddField(
-            model_name="humangame",
-            name="bot",
+            model_name="bot",
+            name="covariance",
             field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="human_games", to="arena.bot"
+                editable=False,
+                null=True,
+                on_delete=django.db.models.deletion.SET_NULL,
+                related_name="bots",
+                to="arena.covariance",
             ),
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("seat", models.PositiveIntegerField()),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="entries", to="arena.bot"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "entries",
+            },
+        ),
+        migrations.CreateModel(
+            name="Tournament",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="arena.jobrecord",
+                    ),
+                ),
+                ("key", models.CharField(editable=False, max_length=200, unique=True)),
+                ("name", models.CharField(max_length=200)),
+                ("game", models.CharField(editable=False, max_length=40)),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("round-robin", "Round robin"),
+                            ("gauntlet", "Gauntlet"),
+                            ("rating", "Rating gauntlet"),
+                        ],
+                        editable=False,
+                        max_length=12,
+                    ),
+                ),
+                ("seats", models.PositiveIntegerField(editable=False, verbose_name="bots")),
+                ("challengers", models.PositiveIntegerField(editable=False)),
+                (
+                    "openings",
+                    models.JSONField(editable=False, help_text="Their moves: a later book may differ."),
+                ),
+                ("games", models.PositiveIntegerField(editable=False)),
+                ("played", models.PositiveIntegerField(default=0, editable=False)),
+                (
+                    "packed_outcomes",
+                    models.BinaryField(default=b"", help_text="A signed byte a game, for the first player."),
+                ),
+                ("batch_games", models.PositiveIntegerField(default=0, editable=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("arena.jobrecord",),
         ),
         migrations.CreateModel(
             name="Upload",
@@ -360,61 +322,271 @@ class Migration(migrations.Migration):
             },
             bases=("arena.jobrecord",),
         ),
-        migrations.AddField(
-            model_name="batch",
-            name="job",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE, related_name="+", to="arena.jobrecord"
-            ),
+        migrations.CreateModel(
+            name="Batch",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("turn", models.PositiveBigIntegerField(default=0, editable=False)),
+                ("due", models.DateTimeField(db_index=True, editable=False, null=True)),
+                ("attempts", models.PositiveSmallIntegerField(default=0, editable=False)),
+                ("index", models.PositiveIntegerField()),
+                ("result", models.BinaryField(null=True)),
+                (
+                    "job",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="arena.jobrecord"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Match",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("draws", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="arena.bot",
+                    ),
+                ),
+                (
+                    "opponent",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="arena.bot"
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "matches",
+            },
+        ),
+        migrations.CreateModel(
+            name="Person",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[("guest", "Guest"), ("member", "Member"), ("program", "Program")],
+                        default="guest",
+                        max_length=8,
+                    ),
+                ),
+                ("name", models.CharField(blank=True, db_index=True, max_length=150)),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("last_played_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="person",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "people",
+            },
+        ),
+        migrations.CreateModel(
+            name="HumanGame",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "key",
+                    models.CharField(
+                        default=arena.models.human_game.new_key, editable=False, max_length=12, unique=True
+                    ),
+                ),
+                ("game", models.CharField(max_length=40)),
+                ("person_first", models.BooleanField()),
+                ("rated", models.BooleanField()),
+                (
+                    "seed",
+                    models.PositiveIntegerField(
+                        default=arena.models.human_game.new_seed,
+                        help_text="Varies the bot's play. Never shown.",
+                    ),
+                ),
+                ("transcript", models.TextField(blank=True, help_text="The moves, separated by spaces.")),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("playing", "In progress"),
+                            ("finished", "Played to the end"),
+                            ("resigned", "Resigned"),
+                            ("forfeited", "Forfeited by leaving"),
+                            ("aborted", "Called off"),
+                        ],
+                        default="playing",
+                        max_length=10,
+                    ),
+                ),
+                ("score", models.FloatField(blank=True, help_text="The person's: 1, 0.5 or 0.", null=True)),
+                ("rating_after", models.FloatField(blank=True, null=True)),
+                ("rating_change", models.FloatField(blank=True, null=True)),
+                ("started_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("updated_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="human_games",
+                        to="arena.bot",
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="games",
+                        to="arena.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Record",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("draws", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+                (
+                    "bot",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="records", to="arena.bot"
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="records",
+                        to="arena.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Standing",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("wins", models.PositiveIntegerField(default=0)),
+                ("draws", models.PositiveIntegerField(default=0)),
+                ("losses", models.PositiveIntegerField(default=0)),
+                ("game", models.CharField(max_length=40)),
+                ("elo", models.FloatField(default=0)),
+                ("plus", models.FloatField(default=0)),
+                ("minus", models.FloatField(default=0)),
+                ("deviation", models.FloatField(default=0)),
+                (
+                    "floor",
+                    models.FloatField(
+                        default=0, help_text="The interval's lower end, by which boards rank people."
+                    ),
+                ),
+                (
+                    "stale",
+                    models.BooleanField(
+                        default=False, help_text="An opponent's rating has moved since this fit."
+                    ),
+                ),
+                (
+                    "person",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="standings",
+                        to="arena.person",
+                    ),
+                ),
+            ],
+        ),
+        migrations.AddIndex(
+            model_name="bot",
+            index=models.Index(fields=["game", "elo"], name="arena_bot_game_f1affd_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="bot",
+            constraint=models.UniqueConstraint(fields=("game", "slug"), name="bot_slug_per_game"),
         ),
         migrations.AddField(
-            model_name="person",
-            name="user",
-            field=models.OneToOneField(
-                blank=True,
+            model_name="tournament",
+            name="entrants",
+            field=models.ManyToManyField(related_name="tournaments", through="arena.Entry", to="arena.bot"),
+        ),
+        migrations.AddField(
+            model_name="match",
+            name="tournament",
+            field=models.ForeignKey(
                 null=True,
                 on_delete=django.db.models.deletion.SET_NULL,
-                related_name="person",
-                to=settings.AUTH_USER_MODEL,
+                related_name="+",
+                to="arena.tournament",
             ),
         ),
         migrations.AddField(
-            model_name="humangame",
-            name="person",
+            model_name="entry",
+            name="tournament",
             field=models.ForeignKey(
                 db_index=False,
-                null=True,
-                on_delete=django.db.models.deletion.SET_NULL,
-                related_name="games",
-                to="arena.person",
+                on_delete=django.db.models.deletion.CASCADE,
+                related_name="entries",
+                to="arena.tournament",
             ),
         ),
-        migrations.AddField(
-            model_name="record",
-            name="bot",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.PROTECT, related_name="records", to="arena.bot"
-            ),
-        ),
-        migrations.AddField(
-            model_name="record",
-            name="person",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="records",
-                to="arena.person",
-            ),
-        ),
-        migrations.AddField(
-            model_name="standing",
-            name="person",
-            field=models.ForeignKey(
-                db_index=False,
-                on_delete=django.db.models.deletion.PROTECT,
-                related_name="standings",
-                to="arena.person",
-            ),
+        migrations.CreateModel(
+            name="RatingGauntlet",
+            fields=[],
+            options={
+                "proxy": True,
+                "indexes": [],
+                "constraints": [],
+            },
+            bases=("arena.tournament",),
         ),
         migrations.AddField(
             model_name="gamesfile",
@@ -458,5 +630,19 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="standing",
             constraint=models.UniqueConstraint(fields=("person", "game"), name="one_standing_per_game"),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.UniqueConstraint(fields=("bot", "opponent"), name="one_match_per_pair"),
+        ),
+        migrations.AddConstraint(
+            model_name="match",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("bot__lt", models.F("opponent"))), name="older_bot_first"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="entry",
+            constraint=models.UniqueConstraint(fields=("tournament", "seat"), name="one_bot_per_seat"),
         ),
     ]

@@ -1,3 +1,4 @@
+import re
 from xml.etree import ElementTree
 
 import numpy as np
@@ -21,6 +22,11 @@ NETWORKS = [
 
 def shapes(drawing, tag):
     return [element.attrib for element in ElementTree.fromstring(drawing).findall(f".//{{*}}{tag}")]
+
+
+def squares(drawing, sign):
+    [path] = (path for path in shapes(drawing, "path") if path.get("class") == sign)
+    return [(float(x), float(y)) for x, y in re.findall(r"M([\d.]+) ([\d.]+)", path["d"])]
 
 
 @pytest.mark.parametrize("network", NETWORKS, ids=lambda network: network.describe())
@@ -50,11 +56,11 @@ def test_signs_are_told_apart_by_more_than_colour():
 def test_a_cascade_has_a_square_for_every_weight():
     network = Cascade.zeros(3, 4, 2)
     drawing = draw_network(network.with_parameters(np.ones(network.parameter_count)))
-    assert len({(square["x"], square["y"]) for square in shapes(drawing, "rect")}) == network.parameter_count
+    assert len(set(squares(drawing, "positive"))) == network.parameter_count
 
 
 def test_features_lie_on_their_squares():
     corners = Layered((9, 1), "tanh", [1, 0, 0, 0, 0, 0, 0, 0, -1, 0])
-    top_left, bottom_right = shapes(draw_features(corners, load_game("tic-tac-toe")), "rect")
-    assert (top_left["fill"], bottom_right["stroke"]) == (POSITIVE, NEGATIVE)
-    assert float(top_left["x"]) == float(top_left["y"]) < float(bottom_right["x"]) == float(bottom_right["y"])
+    drawing = draw_features(corners, load_game("tic-tac-toe"))
+    [top_left], [bottom_right] = squares(drawing, "positive"), squares(drawing, "negative")
+    assert top_left[0] == top_left[1] < bottom_right[0] == bottom_right[1]
