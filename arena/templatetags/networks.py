@@ -26,9 +26,8 @@ def network_drawing(network: Network) -> str:
 
 @register.simple_tag
 def network_features(network: Network, game: str) -> str:
-    from arena.games import load_game
-
     from arena.drawing import draw_features
+    from arena.games import load_game
 
     drawing = draw_features(network, load_game(game))
     reading = (

@@ -3,11 +3,11 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from arena.games import GAME_TITLES, load_game
-from arena.players import Blondie, Cascade, Heuristic, Layered, NTuple
 
 from arena.drawing import caption, draw_features, draw_network
 from arena.drawing.svg import NEGATIVE, POSITIVE
+from arena.games import GAME_TITLES, load_game
+from arena.players import Blondie, Cascade, Heuristic, Layered, NTuple
 
 NETWORKS = [
     Layered.zeros((9, 1)),

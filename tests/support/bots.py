@@ -1,12 +1,12 @@
 """Tic-tac-toe bots and people for tests."""
 
 import numpy as np
-from arena.players import Layered, Player
 
 from arena.league.publishing import publish
 from arena.league.storing import store_bot
 from arena.models.bot import Bot
 from arena.models.person import Person
+from arena.players import Layered, Player
 
 GAME = "tic-tac-toe"
 

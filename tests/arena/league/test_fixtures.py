@@ -2,10 +2,10 @@ from collections import Counter
 
 import numpy as np
 import pytest
-from arena.games import load_game
 from hypothesis import given
 from hypothesis import strategies as st
 
+from arena.games import load_game
 from arena.league.crosstable import Crosstable
 from arena.league.fixtures import Fixtures, fingerprint
 from arena.league.paper import paper_tables

@@ -1,0 +1,155 @@
+"""Tournaments: standings, the crosstable, each pair's games, and each game."""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, render
+from django.utils.html import format_html
+from django.utils.http import content_disposition_header
+from django.utils.safestring import mark_safe
+from django.views.decorators.http import require_safe
+
+from arena.kernels.warmup import is_compiled
+from arena.league.crosstable import Crosstable
+from arena.league.fixtures import Moves
+from arena.league.leaderboard import Score
+from arena.league.replays import pgn_of, replay
+from arena.limits import rate_limited
+from arena.models.tournament import Tournament
+
+PAGE_ROWS = 20
+OPENINGS_PER_PAGE = 50
+
+
+@require_safe
+def tournament_list(request: HttpRequest) -> HttpResponse:
+    page = Paginator(Tournament.objects.listed(), PAGE_ROWS).get_page(request.GET.get("page"))
+    return render(request, "league/tournaments.html", {"page": page})
+
+
+@require_safe
+def tournament_page(request: HttpRequest, pk: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    context: dict[str, Any] = {"tournament": tournament}
+    if tournament.played:
+        context |= _results(request, tournament)
+    return render(request, "league/tournament.html", context)
+
+
+@require_safe
+def paper_tables(request: HttpRequest, pk: int) -> HttpResponse:
+    """Polled by `{% paper_tables %}` until the tournament ends."""
+    return render(
+        request, "league/parts/paper_poll.html", {"tournament": get_object_or_404(Tournament, pk=pk)}
+    )
+
+
+@require_safe
+def pairing(request: HttpRequest, pk: int, seat: int, other: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    if max(seat, other) >= tournament.seats:
+        raise Http404
+    numbers = tournament.fixtures.numbers_between(seat, other)
+    if not len(numbers):
+        raise Http404
+    # By opening: the game in which `seat` moves first, then the other.
+    by_opening = numbers.reshape(-1, 2)[:, :: 1 if seat < other else -1].tolist()
+    results = [
+        [
+            (number, sign * int(tournament.outcomes[number]) if number < tournament.played else None)
+            for number, sign in zip(games, (1, -1), strict=True)
+        ]
+        for games in by_opening
+    ]
+    outcomes = [outcome for games in results for _, outcome in games]
+    rounds = list(zip(tournament.openings, results, strict=True))
+    context = {
+        "tournament": tournament,
+        "bot": tournament.bots[seat],
+        "opponent": tournament.bots[other],
+        "score": Score(*map(outcomes.count, (1, 0, -1))),
+        "page": Paginator(rounds, OPENINGS_PER_PAGE).get_page(request.GET.get("page")),
+    }
+    return render(request, "league/pairing.html", context)
+
+
+@require_safe
+@rate_limited("analysis", reads=True)
+def game(request: HttpRequest, pk: int, number: int) -> HttpResponse:
+    tournament = get_object_or_404(Tournament, pk=pk)
+    if number >= tournament.played:
+        raise Http404
+    first, second, opening = (column.item() for column in tournament.fixtures.games(np.array([number])))
+    ready = is_compiled(tournament.game)
+    context = {
+        "tournament": tournament,
+        "seats": (first, second),
+        "first": tournament.bots[first],
+        "second": tournament.bots[second],
+        "opening": tournament.openings[opening],
+        "outcome": int(tournament.outcomes[number]),
+        "ready": ready,
+        "moves": _moves(pk, tournament.key, number) if ready else None,
+    }
+    return render(request, "league/game.html", context)
+
+
+@require_safe
+@rate_limited("analysis", reads=True)
+def results_file(request: HttpRequest, pk: int) -> HttpResponseBase:
+    return pgn_response(get_object_or_404(Tournament, pk=pk), with_moves=False)
+
+
+def pgn_response(tournament: Tournament, *, with_moves: bool) -> HttpResponseBase:
+    name = f"tournament-{tournament.pk}-{'games' if with_moves else 'results'}.pgn"
+    return StreamingHttpResponse(
+        pgn_of(tournament, with_moves=with_moves),
+        "application/x-chess-pgn; charset=utf-8",
+        headers={"Content-Disposition": content_disposition_header(True, name)},
+    )
+
+
+@lru_cache(maxsize=1024)
+def _moves(pk: int, key: str, number: int) -> Moves | None:
+    return replay(Tournament.objects.get(pk=pk, key=key), number)
+
+
+def _results(request: HttpRequest, tournament: Tournament) -> dict[str, Any]:
+    """A page of the standings. The crosstable has the same rows, against any one page of columns."""
+    crosstable = tournament.crosstable()
+    ratings = crosstable.ratings()
+    seat_of = {name: seat for seat, name in enumerate(crosstable.names)}
+    pages = Paginator(ratings.players, PAGE_ROWS)
+    page = pages.get_page(request.GET.get("page"))
+    columns = pages.get_page(request.GET.get("against", page.number))
+    others = [seat_of[rating.name] for rating in columns]
+    rows = []
+    for rating in page:
+        seat = seat_of[rating.name]
+        cells = _cells(f"{tournament.get_absolute_url()}{seat}-", crosstable, seat, others)
+        rows.append(vars(rating) | {"url": tournament.bots[seat].get_absolute_url(), "cells": cells})
+    los = ratings.los_matrix([rating.name for rating in page]).tolist()
+    return {"page": page, "columns": columns, "rows": rows, "los": los}
+
+
+def _cells(address: str, crosstable: Crosstable, seat: int, others: list[int]) -> str:
+    # Built here, as reversing an address and running a template for each cell would take most of the time.
+    cells = []
+    counts = (
+        table[seat, others].tolist() for table in (crosstable.wins, crosstable.draws, crosstable.losses)
+    )
+    for other, score in zip(others, map(Score, *counts), strict=True):
+        if not score.games:
+            cells.append("<td></td>")
+            continue
+        points = f"{score.wins + score.draws // 2 or ''}{'½' * (score.draws % 2)}" or "0"
+        title = (
+            f"Against {crosstable.names[other]}: {score.wins} won, {score.draws} drawn, {score.losses} lost"
+        )
+        link = '<td class="los-{}"><a href="{}{}/" title="{}">{}</a></td>'
+        cells.append(format_html(link, round(score.percent * 0.08), address, other, title, points))
+    return mark_safe("".join(cells))
