@@ -112,7 +112,7 @@ class BotAdmin(admin.ModelAdmin[Bot]):
 
     @admin.action(description="Rate selected bots against the reference opponents", permissions=["launch"])
     def rate(self, request: HttpRequest, bots: QuerySet[Bot]) -> None:
-        started = [start_rating(bot) for bot in bots if not bot.is_anchor]
+        started = [start_rating(bot, again=True) for bot in bots if not bot.is_anchor]
         self.message_user(request, f"Queued the rating of {len(started)} of {len(bots)}.")
 
     @admin.action(description="Retire selected bots", permissions=["change"])

@@ -1,9 +1,11 @@
 """Filling the database with the anchors and the shipped bots, at every start."""
 
 import hashlib
+from collections import Counter
 from pathlib import Path
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 
 import arena.games
@@ -16,7 +18,7 @@ from arena.league.standings import count_tournament, lock_scale
 from arena.league.storing import shelve, store_bot
 from arena.league.tournaments import create_tournament, start_rating
 from arena.models.bot import Bot
-from arena.models.scale import Scale
+from arena.models.scale import Match, Scale
 from arena.models.tournament import Tournament
 
 LADDERS = Path(arena.games.__file__).parent / "ladders"
@@ -46,8 +48,7 @@ def _load_game(game: str, digest: str) -> None:
     shelve(Bot.objects.filter(game=game, kind=Bot.Kind.SHIPPED).exclude(key__in=keyed))
     bots = [store_bot(player, "", key, Bot.Kind.SHIPPED) for key, player in keyed.items()]
     _count_shipped_results(game, [*anchors, *bots])
-    for bot in Bot.objects.filter(key__in=keyed, elo=None):
-        start_rating(bot, key=f"rating:{bot.pk}")
+    _rate_strangers(game, anchors)
     scale.loaded = digest
     scale.save()
 
@@ -73,3 +74,12 @@ def _count_shipped_results(game: str, bots: list[Bot]) -> None:
             finished_at=timezone.now(),
         )
         count_tournament(tournament)
+
+
+def _rate_strangers(game: str, anchors: list[Bot]) -> None:
+    """Queue the rating of each bot that has yet to meet one of the anchors."""
+    matches = Match.objects.filter(Q(bot__in=anchors) | Q(opponent__in=anchors))
+    anchors_met = Counter(pk for pair in matches.values_list("bot", "opponent") for pk in pair)
+    for bot in Bot.objects.filter(game=game).active().networks():
+        if anchors_met[bot.pk] < len(anchors):
+            start_rating(bot)

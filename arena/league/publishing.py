@@ -29,5 +29,5 @@ def publish(
     A name that the game already has is numbered: "N1 (2)".
     """
     bot = store_bot(player, name, key, kind, origin)
-    start_rating(bot, key=f"rating:{bot.pk}")
+    start_rating(bot)
     return bot

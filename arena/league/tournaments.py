@@ -45,11 +45,11 @@ def start_gauntlet(
     return _start(Tournament.Kind.GAUNTLET, seated, len(front), openings, name, key)
 
 
-def start_rating(bot: Bot, *, key: str | None = None) -> Tournament:
-    if bot.is_anchor:
-        raise InputError(f"{bot} is a reference opponent: its rating is frozen.")
-    seated = [bot, *anchors_of(bot.game)]
-    return _start(Tournament.Kind.RATING, seated, 1, RATING_OPENINGS, f"Rating {bot}", key)
+def start_rating(bot: Bot, *, again: bool = False) -> Tournament:
+    """The bot against the anchors: once for each ladder, unless it is wanted `again`."""
+    anchors = anchors_of(bot.game)
+    key = None if again else f"rating:{bot.pk}:{max(anchor.pk for anchor in anchors)}"
+    return _start(Tournament.Kind.RATING, [bot, *anchors], 1, RATING_OPENINGS, f"Rating {bot}", key)
 
 
 def _start(
