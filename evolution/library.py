@@ -1,5 +1,6 @@
 """Where a recipe's references to players and files are looked up."""
 
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,15 +17,29 @@ class Library:
     """
 
     def player(self, game: str, name: str) -> "Player":
-        from arena.players import ladder, load_player
+        from arena.players import built_in_player, ladder, load_player
 
-        for rung in ladder(game):
-            if rung.player.name.casefold() == name.casefold():
-                return rung.player
-        return load_player(self.file(name))
+        if player := built_in_player(game, name):
+            return player
+        if not _existing_file(name):
+            known = ", ".join(rung.player.name for rung in ladder(game))
+            raise InputError(f"{name!r} is not a file, a shipped bot or a reference opponent ({known}).")
+        player = load_player(self.file(name))
+        if player.game != game:
+            raise InputError(f"{name} plays {player.game}, not {game}.")
+        return player
+
+    def table(self, name: str) -> Path | bytes:
+        return self.file(name)
 
     def file(self, name: str) -> Path:
-        path = Path(name).expanduser()
-        if not path.is_file():
-            raise InputError(f"There is no file named {name!r}.")
-        return path
+        if path := _existing_file(name):
+            return path
+        raise InputError(f"There is no file named {name!r}.")
+
+
+def _existing_file(name: str) -> Path | None:
+    with suppress(OSError, RuntimeError):
+        if (path := Path(name).expanduser()).is_file():
+            return path
+    return None

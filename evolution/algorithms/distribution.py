@@ -8,7 +8,6 @@ from evolution.algorithms.base import Algorithm, Brood, Selection
 from evolution.algorithms.shapes import ShapeSettings, check_brood_size, random_network, within_bounds
 from evolution.settings import setting
 from evolution.types import Array, Random, State, Variants
-from ratings.errors import InputError
 
 # With noisy fitness, progress is judged on a running mean over about this many generations.
 SMOOTHING = 20
@@ -102,8 +101,6 @@ class DistributionAlgorithm(Algorithm[D]):
         )
 
     def _attempt(self, network: Network, earlier: State | None) -> State:
-        if not network.parameters.size:
-            raise InputError("The network has no weights to evolve.")
         check_brood_size(network, self.settings.population)
         return {
             "template": network,

@@ -1,5 +1,6 @@
 """The choice of network, for the algorithms that evolve the weights of one fixed shape."""
 
+from itertools import chain
 from typing import Annotated, Literal
 
 import numpy as np
@@ -7,6 +8,7 @@ from numpy.typing import DTypeLike
 from pydantic import Field
 
 from arena.players import Blondie, Cascade, Layered, Network, NTuple
+from arena.players.blondie import FIRST_KING_VALUE, KING_VALUES
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, Task
 from ratings.errors import InputError
@@ -15,8 +17,6 @@ MAX_LAYERS = 8
 MAX_NODES = 256
 # A generation is held in memory whole: 200 MB of float32.
 MAX_BROOD_WEIGHTS = 50_000_000
-KING_VALUES = (1.0, 3.0)
-FIRST_KING_VALUE = 2.0
 
 
 class ShapeSettings(Settings):
@@ -29,7 +29,12 @@ class ShapeSettings(Settings):
     activation: Literal["sigmoid", "tanh", "relu"] = setting(
         "tanh", "The function of the hidden nodes in a layered or cascade network."
     )
-    tuples: str = setting("pairs", "For an n-tuple network: the name of one of the game's tuple layouts.")
+    tuples: tuple[str, ...] = setting(
+        ("pairs",),
+        "For an n-tuple network, the layouts to combine, such as cells, pairs, lines and squares.",
+        min_length=1,
+        max_length=10,
+    )
     initial_range: float = setting(0.2, "First weights are uniform within this distance of 0.", ge=0, le=100)
 
 
@@ -43,9 +48,9 @@ def blank_network(settings: ShapeSettings, task: Task) -> Network:
     if game is None:
         raise InputError(f"algorithm.network: {settings.network} networks only play games.")
     if settings.network == "n-tuple":
-        if settings.tuples not in game.tuple_layouts:
+        if not set(settings.tuples) <= set(game.tuple_layouts):
             raise InputError(f"algorithm.tuples: {game.title} has {', '.join(game.tuple_layouts)}.")
-        return NTuple.zeros(game, game.tuple_layouts[settings.tuples])
+        return NTuple.zeros(game, chain(*(game.tuple_layouts[name] for name in settings.tuples)))
     if game.name != "checkers":
         raise InputError(f"algorithm.network: {settings.network} networks only play checkers.")
     return Blondie.zeros(sub_boards=settings.network == "blondie-sub-boards")

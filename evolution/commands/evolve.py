@@ -159,8 +159,7 @@ def _in_words(
 ) -> str:
     games = f", {run.games:,} games" if run.games else ""
     lines = [f"{run.generation:,} generations, {run.evaluations:,} evaluations{games}, {seconds:.1f} s."]
-    for key, value in summary.items():
-        lines.append(f"{key.replace('_', ' ')}: {f'{value:.4g}' if isinstance(value, float) else value}")
+    lines += run.problem.report_lines(summary)
     if strength:
         lines.append(
             f"Elo: {strength.elo:.0f} ({strength.low:.0f} to {strength.high:.0f}), where random play is 0"

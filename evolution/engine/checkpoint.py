@@ -24,7 +24,7 @@ def pack(state: State) -> bytes:
             return {"$array": name}
         if isinstance(value, np.generic):
             return value.item()
-        return {"$network": value.to_data()}
+        return {"$network": value.to_data(), "game": getattr(value, "game", None)}
 
     text = json.dumps({"format": FORMAT, "state": state}, default=encode)
     buffer = BytesIO()
@@ -46,7 +46,9 @@ def unpack(content: bytes) -> State:
     def decode(value: dict[str, Any]) -> Any:
         if value.keys() == {"$array"}:
             return arrays[value["$array"]]
-        return network_from_data(value["$network"]) if value.keys() == {"$network"} else value
+        if value.keys() == {"$network", "game"}:
+            return network_from_data(value["$network"], value["game"])
+        return value
 
     state: State = json.loads(text, object_hook=decode)["state"]
     return state

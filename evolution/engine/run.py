@@ -19,13 +19,15 @@ from evolution.engine.statistics import describe_generation, survival_by_mutatio
 from evolution.library import Library
 from evolution.problems import PROBLEMS
 from evolution.problems.base import Problem, Work
-from evolution.recipes import Recipe, RecipeError
+from evolution.recipes import Recipe, RecipeError, blaming
 from evolution.settings import is_steerable
 from evolution.types import Array, Random, State
 from ratings.errors import InputError
 
 # Games differ in length, so threads finish closer together with several batches each.
 BATCHES_PER_THREAD = 2
+# A bot's weights mean nothing under other values of these, so a run that starts from a bot takes its own.
+BOARD_VIEW = ("symmetric", "fixed_colours")
 
 
 class Stream(IntEnum):
@@ -72,17 +74,19 @@ class Run:
         library = library or Library()
         if resources is None:
             resources = PROBLEMS[recipe.problem_kind].gather(recipe.problem, library)
+        ancestor = None
+        if recipe.start_from is not None:
+            with blaming("start_from"):
+                ancestor = library.player(_game_of(recipe), recipe.start_from)
+                recipe = recipe.changed(_differences_in_view(ancestor, recipe))
         run = cls(recipe, resources)
         run.problem_state = run.problem.start()
         random = run._random(Stream.START)
-        if recipe.start_from is None:
+        if ancestor is None:
             run.algorithm_state = run.algorithm.start(random)
         else:
-            try:
-                ancestor = library.player(run._game_name(), recipe.start_from)
-                run.algorithm_state = run.algorithm.start_from(run._network_of(ancestor), random)
-            except InputError as error:
-                raise RecipeError("start_from", str(error)) from None
+            with blaming("start_from"):
+                run.algorithm_state = run.algorithm.start_from(_network_of(ancestor, recipe), random)
         # Planning a generation meets the limits that depend on the algorithm and the problem together.
         run.work()
         return run
@@ -202,7 +206,7 @@ class Run:
         problem, algorithm = _assemble(recipe, resources)
         state = self.algorithm_state
         if inject:
-            state = algorithm.inject(state, self._network_of(inject))
+            state = algorithm.inject(state, _network_of(inject, recipe))
         networks = algorithm.ask(state, self._random(Stream.ASK)).networks
         problem.work(self.problem_state, networks, self._random(Stream.WORK))
 
@@ -259,16 +263,28 @@ class Run:
     def _due(self, period: int) -> bool:
         return self.finished or (period > 0 and self.generation % period == 0)
 
-    def _game_name(self) -> str:
-        if self.problem.task.game is None:
-            raise InputError("Only a run on a game can take in a bot.")
-        return self.problem.task.game.name
 
-    def _network_of(self, player: Player) -> Network:
-        name = player.name or "The bot"
-        if player.game != self._game_name():
-            raise InputError(f"{name} plays {player.game}, not {self._game_name()}.")
-        return player.network
+def _game_of(recipe: Recipe) -> str:
+    game: str | None = recipe.values().get("problem.game")
+    if game is None:
+        raise InputError("Only a run on a game can take in a bot.")
+    return game
+
+
+def _network_of(player: Player, recipe: Recipe) -> Network:
+    name = player.name or "The bot"
+    if player.game != _game_of(recipe):
+        raise InputError(f"{name} plays {player.game}, not {_game_of(recipe)}.")
+    if not player.network.parameters.size:
+        raise InputError(f"{name} has no weights to evolve.")
+    if differences := _differences_in_view(player, recipe):
+        raise InputError(f"{name} sees the board differently from this run: see {', '.join(differences)}.")
+    return player.network
+
+
+def _differences_in_view(player: Player, recipe: Recipe) -> dict[str, bool]:
+    view = {key: getattr(player, key) for key in BOARD_VIEW}
+    return {key: value for key, value in view.items() if value != getattr(recipe.problem, key, False)}
 
 
 def _assemble(recipe: Recipe, resources: State) -> tuple[Problem[Any], Algorithm[Any]]:

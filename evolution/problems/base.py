@@ -85,6 +85,13 @@ class Problem(ABC, Generic[S]):
         """JSON fields that describe a champion, such as its error on test rows."""
         return {}
 
+    def report_lines(self, summary: dict[str, Any]) -> list[str]:
+        """A champion's summary, its report included, for the terminal."""
+        return [
+            f"{key.replace('_', ' ')}: {format(value, '.4g' if isinstance(value, float) else '')}"
+            for key, value in summary.items()
+        ]
+
     def strength(self, state: State, champion: Network, random: Random) -> Strength | None:
         """Absolute strength, where the problem has a scale for it. It never affects the run."""
         return None

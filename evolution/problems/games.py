@@ -22,6 +22,9 @@ MAX_GENERATION_GAMES = 5_000_000
 class GameSettings(Settings):
     game: str = setting("tic-tac-toe", "The game to learn.")
     symmetric: bool = setting(False, "Show the network one image of each board, whichever way it is turned.")
+    fixed_colours: bool = setting(
+        False, "Show the network the first player's pieces as +1, whoever moved, so that it knows its side."
+    )
     ladder_openings: int = setting(
         12,
         "Openings played against each reference opponent to measure strength.",
@@ -70,9 +73,17 @@ class GameProblem(Problem[G]):
         super().__init__(settings, resources)
         self.game = load_game(settings.game)
         self.task = Task(self.game.inputs, game=self.game)
+        self.depth = 1
 
     def player(self, network: Network) -> Player:
-        return Player(game=self.game.name, network=network, symmetric=self.settings.symmetric)
+        settings = self.settings
+        return Player(
+            self.game.name,
+            network,
+            self.depth,
+            symmetric=settings.symmetric,
+            fixed_colours=settings.fixed_colours,
+        )
 
     def trained_against(self, state: State) -> list[str]:
         """The names of fixed opponents in training. They say nothing about general strength."""
@@ -105,11 +116,7 @@ class MatchProblem(GameProblem[M]):
     def __init__(self, settings: M, resources: State) -> None:
         super().__init__(settings, resources)
         self.task = replace(self.task, noisy=True)
-
-    def player(self, network: Network) -> Player:
-        return Player(
-            game=self.game.name, network=network, depth=self.settings.depth, symmetric=self.settings.symmetric
-        )
+        self.depth = settings.depth
 
     def openings(self, count: int, random: Random) -> Sequence[Sequence[str]]:
         if self.settings.opening_plies is None:

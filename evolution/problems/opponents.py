@@ -7,10 +7,9 @@ from arena.players import Network, Player
 from evolution.library import Library
 from evolution.problems.base import Work
 from evolution.problems.games import MatchProblem, MatchSettings
-from evolution.recipes import RecipeError
+from evolution.recipes import blaming
 from evolution.settings import setting
 from evolution.types import Random, State
-from ratings.errors import InputError
 
 
 class OpponentSettings(MatchSettings):
@@ -29,10 +28,8 @@ class FixedOpponents(MatchProblem[OpponentSettings]):
 
     @classmethod
     def gather(cls, settings: OpponentSettings, library: Library) -> State:
-        try:
+        with blaming("problem.opponents"):
             players = [library.player(settings.game, name) for name in settings.opponents]
-        except InputError as error:
-            raise RecipeError("problem.opponents", str(error)) from None
         named = zip(settings.opponents, players, strict=True)
         return {"opponents": [replace(player, name=player.name or name).to_data() for name, player in named]}
 

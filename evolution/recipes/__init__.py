@@ -1,12 +1,13 @@
 """Recipes: the schema, and the presets that lie beside it as TOML files."""
 
 from evolution.recipes.files import load_recipe, parse_assignments, parse_recipe, presets, to_toml
-from evolution.recipes.schema import SECTIONS, Recipe, RecipeError
+from evolution.recipes.schema import SECTIONS, Recipe, RecipeError, blaming
 
 __all__ = [
     "SECTIONS",
     "Recipe",
     "RecipeError",
+    "blaming",
     "load_recipe",
     "parse_assignments",
     "parse_recipe",

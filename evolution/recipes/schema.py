@@ -1,6 +1,7 @@
 """The one schema behind recipe files, `--set` and the admin form."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from difflib import get_close_matches
 from typing import Any, Self, TypeVar
 
@@ -25,6 +26,15 @@ class RecipeError(InputError):
         super().__init__(f"{field}: {reason}")
         self.field = field
         self.reason = reason
+
+
+@contextmanager
+def blaming(field: str) -> Iterator[None]:
+    """Put the field's name on any bad input that comes to light inside."""
+    try:
+        yield
+    except InputError as error:
+        raise RecipeError(field, str(error)) from None
 
 
 class RunSettings(Settings):
