@@ -58,6 +58,16 @@ class Migration(migrations.Migration):
                         to="evolution.run",
                     ),
                 ),
+                (
+                    "tournament",
+                    models.ForeignKey(
+                        editable=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="arena.tournament",
+                    ),
+                ),
             ],
             options={
                 "abstract": False,

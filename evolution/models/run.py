@@ -8,8 +8,10 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from arena.games import GAME_TITLES
 from arena.jobs.models import Job
 from arena.models import Bot
+from arena.models.tournament import Tournament
 
 if TYPE_CHECKING:
     from django.contrib.auth.base_user import AbstractBaseUser
@@ -54,6 +56,8 @@ class Run(Job):
     result = models.JSONField(default=dict, editable=False)
     # Each kernel version and processor kind that has advanced the run.
     environments = models.JSONField(default=list, editable=False)
+    # The round robin among its champions, held when it ends.
+    tournament = models.ForeignKey(Tournament, models.SET_NULL, null=True, editable=False, related_name="+")
 
     # The measured cost of one unit of a generation's work, and the batches that the next one is cut into.
     unit_seconds = models.FloatField(null=True, editable=False)
@@ -69,8 +73,6 @@ class Run(Job):
 
     @property
     def game_title(self) -> str:
-        from arena.games import GAME_TITLES
-
         return GAME_TITLES.get(self.game, self.game)
 
     @property

@@ -1,8 +1,10 @@
 """A run's champions as bots."""
 
+import numpy as np
 from django.db import transaction
 
 from arena.league.publishing import publish
+from arena.league.tournaments import start_round_robin
 from arena.models import Bot
 from arena.players import Player
 from evolution.engine import Run as Engine
@@ -11,6 +13,7 @@ from evolution.recipes import RecipeError
 from ratings.errors import InputError
 
 MAX_PUBLICATIONS = 200
+ROUND_ROBIN_SEATS = 20
 
 
 def check_publishing(run: Run, engine: Engine) -> None:
@@ -40,3 +43,14 @@ def publish_best(run: Run, name: str = "") -> Bot:
     player = Player.from_data(data)
     generation = player.provenance["generation"]
     return publish_champion(run, generation, player, name or f"Run {run.pk} G{generation}")
+
+
+def hold_round_robin(run: Run) -> None:
+    """Among the run's champions: all of them, or as many as fit a table, from the first to the last."""
+    bots = [publication.bot for publication in run.publications.select_related("bot")]
+    if len(bots) < 2:
+        return
+    seats = np.unique(np.linspace(0, len(bots) - 1, ROUND_ROBIN_SEATS).round().astype(int))
+    key = f"run:{run.pk}:{run.generation}"
+    run.tournament = start_round_robin([bots[seat] for seat in seats], f"Champions of {run}", key=key)
+    run.save(update_fields=["tournament"])

@@ -14,7 +14,7 @@ from evolution.engine import Generation, checkpoint
 from evolution.engine import Run as Engine
 from evolution.history import History
 from evolution.models import Run, Steering
-from evolution.runs.champions import publish_champion
+from evolution.runs.champions import hold_round_robin, publish_champion
 from evolution.runs.saving import Save
 from evolution.runs.steering import apply_changes
 from evolution.runs.timing import unit_seconds
@@ -53,6 +53,7 @@ def work(run: Run, slice: Slice) -> None:
         if run.batches:
             slice.spread(run.batches)
         elif engine.finished and not run.steering.waiting().exists():
+            hold_round_robin(run)
             slice.finish()
 
 

@@ -20,7 +20,15 @@ from ratings.errors import InputError
 FIRST_PRESET = "tic-tac-toe-paper"
 
 
-def launch(
+def launch(recipe: Recipe, **options: Any) -> Run:
+    """Queue a run. The options are those of `plan_run`."""
+    run, save = plan_run(recipe, **options)
+    with transaction.atomic():
+        save.write(run)
+    return run
+
+
+def plan_run(
     recipe: Recipe,
     *,
     name: str = "",
@@ -28,8 +36,11 @@ def launch(
     priority: int = Priority.NORMAL,
     public: bool = False,
     publishes: bool = True,
-) -> Run:
-    """Queue a run. The bots and data that the recipe names are read now, into its first checkpoint."""
+) -> tuple[Run, Save]:
+    """The computing half of a launch, which reads the bots and data that the recipe names.
+
+    Nothing is stored until `save.write(run)`.
+    """
     engine = Engine.start(recipe, StoredLibrary())
     game = engine.problem.task.game
     run = Run(
@@ -42,10 +53,7 @@ def launch(
         first_recipe=recipe.to_data(),
     )
     check_publishing(run, engine)
-    save = Save.of(engine, History())
-    with transaction.atomic():
-        save.write(run)
-    return run
+    return run, Save.of(engine, History())
 
 
 def fork(

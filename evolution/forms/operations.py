@@ -1,0 +1,54 @@
+"""The small forms of a run's pages."""
+
+from typing import Any
+
+from django import forms
+from django.http import QueryDict
+
+from arena.models import Bot
+from evolution.forms.recipe import ReportingForm, SteerForm
+from evolution.models import Run
+from evolution.recipes import Recipe, parse_recipe
+from evolution.recipes.files import MAX_RECIPE_BYTES
+
+
+class ImportForm(ReportingForm):
+    file = forms.FileField(label="A TOML file", required=False)
+    text = forms.CharField(label="Or its text", required=False, widget=forms.Textarea({"rows": 6}))
+
+    def clean(self) -> None:
+        file, text = self.cleaned_data.get("file"), self.cleaned_data.get("text")
+        if self.errors:
+            return
+        if not file and not text:
+            raise forms.ValidationError("Choose a file or paste a recipe.")
+        with self.reporting_errors():
+            self.recipe = parse_recipe(file.read(MAX_RECIPE_BYTES + 1) if file else str(text))
+
+
+class BotField(forms.ModelChoiceField):  # type: ignore[type-arg]
+    def label_from_instance(self, bot: Any) -> str:
+        return f"{bot.name} ({bot.architecture})"
+
+
+class InjectForm(ReportingForm):
+    bot = BotField(Bot.objects.none(), help_text="Its network joins the population at the next generation.")
+
+    def __init__(self, run: Run, data: QueryDict | None = None) -> None:
+        super().__init__(data)
+        self.fields["bot"].queryset = Bot.objects.filter(game=run.game).networks().active().order_by("-pk")  # type: ignore[attr-defined]
+
+
+class ExtendForm(ReportingForm):
+    generations = forms.IntegerField(min_value=1)
+
+
+class ForkForm(SteerForm):
+    def __init__(self, run: Run, data: QueryDict | None = None) -> None:
+        super().__init__(Recipe.from_data(run.recipe), data)
+        kept = run.checkpoints.order_by("-generation").values_list("generation", "milestone")
+        # A run under way replaces its latest checkpoint within a second, so only milestones are offered.
+        choices = [(number, f"Generation {number:,}") for number, stays in kept if stays or not run.is_active]
+        self.fields["checkpoint"] = forms.IntegerField(
+            widget=forms.Select(choices=choices), help_text="The fork shares the run's past up to here."
+        )

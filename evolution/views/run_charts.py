@@ -1,0 +1,101 @@
+"""Which charts a run's history gives."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from evolution.charts import Chart, Mark, Series
+from evolution.history import BORN, SURVIVED, History
+from evolution.models import Run, Steering
+from evolution.problems import PROBLEMS
+
+# The history columns that can serve as the horizontal axis.
+AXES = {"generation": "Generations", "games": "Games", "evaluations": "Evaluations", "seconds": "Seconds"}
+# Survival is a rate over this share of the rows, as one generation has only a few offspring of a kind.
+SURVIVAL_WINDOW = 0.1
+STRENGTH_NOTE = "Elo against the reference opponents, with its 95% interval. Random play is 0."
+
+
+def axes_for(runs: Sequence[Run]) -> dict[str, str]:
+    on_games = all(run.game for run in runs)
+    return {name: label for name, label in AXES.items() if on_games or name != "games"}
+
+
+def line(history: History, axis: str, label: str, name: str, band: tuple[str, str] | None = None) -> Series:
+    rows = history.having(name)
+    low, high = (rows[edge] for edge in band) if band and band[0] in rows else (None, None)
+    return Series(label, rows[axis], rows[name], low, high)
+
+
+def strength_line(history: History, axis: str, label: str) -> Series:
+    return line(history, axis, label, "elo", ("elo_low", "elo_high"))
+
+
+@dataclass(frozen=True)
+class RunCharts:
+    run: Run
+    history: History
+    axis: str
+    marks: list[Mark]
+
+    def __iter__(self) -> Iterator[Chart]:
+        history = self.history
+        if "elo" in history:
+            series = [strength_line(history, self.axis, "Best")]
+            yield Chart("strength", "Absolute strength", AXES[self.axis], series, self.marks, STRENGTH_NOTE)
+        if "error" in history:
+            lines = {"Training": "error", "Validation": "validation_error"}
+            yield self._chart("error", "Error", "Of the best network.", self._lines(lines))
+        yield self._fitness()
+        if np.nanmax(history["nodes_max"], initial=0) > 0:
+            for name in ("nodes", "layers"):
+                series = [self._line("Mean", f"{name}_mean", (f"{name}_min", f"{name}_max"))]
+                series += self._lines({"Best": f"{name}_best"})
+                yield self._chart(name, f"Hidden {name}", "The band spans the population.", series)
+        if mutations := sorted(name.removeprefix(BORN) for name in history.names if name.startswith(BORN)):
+            series = [self._survival(mutation) for mutation in mutations]
+            yield self._chart("survival", "Survival by mutation", "Percent of recent offspring.", series)
+        if series := self._lines({"Step size": "step_size", "Diversity": "diversity"}):
+            note = "Diversity is the spread of a weight across the population."
+            yield self._chart("steps", "Step size and diversity", note, series, log_y=True)
+
+    def _fitness(self) -> Chart:
+        label = PROBLEMS[self.run.recipe["problem"]["kind"]].fitness_label
+        series = [
+            self._line("Median", "fitness_median", ("fitness_q1", "fitness_q3")),
+            *self._lines({"Best": "fitness_max", "Worst": "fitness_min"}),
+        ]
+        return self._chart("fitness", "Fitness spread", f"{label}. The band holds the middle half.", series)
+
+    def _survival(self, mutation: str) -> Series:
+        rows = np.arange(len(self.history))
+        earlier = (rows + 1 - max(round(len(rows) * SURVIVAL_WINDOW), 10)).clip(0)
+        totals = (np.r_[0, np.nan_to_num(self.history[prefix + mutation])] for prefix in (SURVIVED, BORN))
+        survived, born = (total[rows + 1] - total[earlier] for total in totals)
+        percent = 100 * survived / np.where(born > 0, born, np.nan)
+        return Series(mutation.capitalize(), self.history[self.axis], percent)
+
+    def _line(self, label: str, name: str, band: tuple[str, str] | None = None) -> Series:
+        return line(self.history, self.axis, label, name, band)
+
+    def _lines(self, names: dict[str, str]) -> list[Series]:
+        return [self._line(label, name) for label, name in names.items() if name in self.history]
+
+    def _chart(self, key: str, title: str, note: str, series: list[Series], log_y: bool = False) -> Chart:
+        return Chart(key, title, AXES[self.axis], series, self.marks, note, log_y)
+
+
+def marks_of(history: History, axis: str, changes: Sequence[Steering], *, with_authors: bool) -> list[Mark]:
+    """The run's own events, such as a species' birth, and the operators' changes."""
+    labels = [(number, text.capitalize()) for number, text in history.events.items()]
+    for change in changes:
+        if change.generation is not None:
+            author = change.author if with_authors and change.author else "An operator"
+            labels.append((change.generation, f"{author}: {change.description}"))
+    return [
+        Mark(
+            float(np.interp(number, history["generation"], history[axis])), f"{text} (generation {number:,})"
+        )
+        for number, text in labels
+    ]
