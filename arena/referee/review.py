@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from arena.boards import positions_of
 from arena.games import load_game
-from arena.referee.thinking import judgement
+from arena.referee.thinking import judgement, opinion
 
 if TYPE_CHECKING:
     from arena.games import Position
@@ -122,9 +122,9 @@ def _clear_lead(name: str) -> float:
 
 
 def _options(player: Player, position: Position, time_ms: int) -> list[Option]:
-    from arena.players import analyse, plies_to_end
+    from arena.players import plies_to_end
 
-    analysis = analyse(player, position, player.depth, player.nodes, time_ms)
+    analysis = opinion(player, position, time_ms)
     largest = max((abs(value) for value in analysis.values.values() if not plies_to_end(value)), default=0)
     decimals = 2 if largest < 10 else 1 if largest < 100 else 0
 

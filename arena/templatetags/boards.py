@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -17,6 +18,12 @@ if TYPE_CHECKING:
     from arena.games import Position
 
 register = template.Library()
+
+
+@register.filter
+def as_json(value: object) -> str:
+    """For a data attribute. `json_script` will not do, because htmx drops script elements from a swap."""
+    return json.dumps(value, separators=(",", ":"))
 
 
 @register.simple_tag

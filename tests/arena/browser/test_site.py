@@ -37,7 +37,7 @@ def begin(page, bot, mode="Rated"):
 def settled(page):
     """The game's state, once it waits for the person or is over."""
     page.locator('#live-game:not(.waiting) [data-cell="0"][aria-label]').wait_for()
-    return json.loads(page.locator("#state-data").text_content())
+    return json.loads(page.locator("#state-data").get_attribute("data-state"))
 
 
 def square(page, cell):

@@ -24,7 +24,7 @@ def bot():
 
 
 def state_of(response):
-    return json.loads(re.search(r'id="state-data"[^>]*>(.*?)</script>', response.text)[1])
+    return json.loads(html.unescape(re.search(r'data-state="(.*?)"', response.text)[1]))
 
 
 def test_a_move_is_answered_with_the_bots_reply(client, bot):

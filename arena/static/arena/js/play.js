@@ -26,7 +26,7 @@ function setWaiting(value) {
 }
 
 function readState() {
-  state = JSON.parse(document.querySelector("#state-data").textContent);
+  state = JSON.parse(document.querySelector("#state-data").dataset.state);
   const next = state.ply === shownPly + 1 && shownPly !== null;
   // A frame that is already showing is left to finish its animation.
   if (state.ply !== shownPly || String(state.frame.cells) !== String(board.cells)) board.show(state.frame, next);

@@ -24,7 +24,7 @@ class Replay {
 
   /** More moves or the analysis may arrive at any time. */
   read() {
-    const data = (name) => JSON.parse(this.table.querySelector(`[data-${name}] > script`)?.textContent ?? "null");
+    const data = (name) => JSON.parse(this.table.querySelector(`[data-${name}]`)?.dataset[name] ?? "null");
     this.frames = data("frames");
     this.analysis = data("analysis");
     for (const slip of this.table.querySelectorAll("[data-slip]")) {
