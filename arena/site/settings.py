@@ -101,6 +101,8 @@ CHORES = {
     "arena.limits.forget_old_allowances": HOUR,
     "arena.models.upload.prune_uploads": HOUR,
     "arena.operations.chores.forget_expired_sessions": DAY,
+    "arena.people.prune_idle_guests": HOUR,
+    "arena.referee.upkeep.forfeit_abandoned": 60,
     "evolution.upkeep.prune_checkpoints": DAY,
 }
 
