@@ -1,3 +1,17 @@
-from django.urls import URLPattern
+from django.urls import path, re_path
+from django.views.generic import RedirectView
 
-urlpatterns: list[URLPattern] = []
+from arena.api.root import make_api, unknown_address
+from arena.views import tokens
+from evolution.views import http_api
+
+api = make_api()
+api.add_router("", http_api.router)
+
+urlpatterns = [
+    path("account/tokens/", tokens.tokens, name="api-tokens"),
+    path("account/tokens/<int:pk>/revoke/", tokens.revoke, name="revoke-api-token"),
+    path("api/", RedirectView.as_view(pattern_name="api:openapi-view")),
+    path("api/", api.urls),
+    re_path(r"^api/", unknown_address),
+]
