@@ -8,6 +8,7 @@ from click.testing import CliRunner
 from ratings.commands.rate import command
 from ratings.errors import InputError
 from tests.ratings.oracle import CASES, game, pgn_of
+from tests.support import CHECKOUT
 
 GAMES = game("A", "B", "1-0") * 5 + game("B", "A", "1/2-1/2") + game("B", "C", "1-0") + game("A", "C", "*")
 
@@ -89,3 +90,9 @@ def test_alias_offset_and_minimum_games():
 def test_a_bad_option_is_named(arguments, message):
     with pytest.raises(InputError, match=message):
         run(*arguments)
+
+
+def test_the_manuals_python_example_runs(capsys):
+    example = (CHECKOUT / "docs/ratings.md").read_text().partition("```python")[2].partition("```")[0]
+    exec(example, {})
+    assert "Ada is stronger than Bo" in capsys.readouterr().out
