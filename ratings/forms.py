@@ -30,7 +30,9 @@ class OptionsForm(forms.Form):
     )
     fit_drawelo = forms.BooleanField(required=False, label="Fit the drawelo to the games")
     prior = forms.FloatField(
-        required=False, initial=Options.prior, help_text="Virtual draws, which keep a perfect score finite."
+        required=False,
+        initial=f"{Options.prior:g}",
+        help_text="Virtual draws, which keep a perfect score finite.",
     )
     intervals = forms.ChoiceField(
         required=False,
@@ -40,7 +42,9 @@ class OptionsForm(forms.Form):
             ("exactdist", "Exactdist: the same, but asymmetric"),
         ],
     )
-    confidence = forms.FloatField(required=False, initial=100 * Options.confidence, help_text="In percent.")
+    confidence = forms.FloatField(
+        required=False, initial=f"{100 * Options.confidence:g}", help_text="In percent."
+    )
     min_games = forms.IntegerField(
         required=False,
         min_value=0,

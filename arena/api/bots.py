@@ -1,12 +1,12 @@
 """The games, and the bots that play them."""
 
-from typing import Any
+from typing import Annotated, Any
 
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from ninja import Field, Query, Router, Schema
 
-from arena.api.schemas import GameName, Name, Page, Window, answers, known_bot, known_game
+from arena.api.schemas import GameName, Name, Page, Window, answers, known_bot, known_game, one_of
 from arena.games import GAME_TITLES, load_game
 from arena.kernels.warmup import is_compiled
 from arena.models.bot import Bot, BotFile
@@ -28,7 +28,7 @@ class BotDetails(Schema):
     name: str
     slug: str = Field(description="Either this or the name identifies the bot within its game.")
     game: str
-    kind: Bot.Kind
+    kind: Annotated[str, one_of(Bot.Kind.values)]
     description: str
     architecture: str
     elo: float | None = Field(description="Null until it has been rated. A random mover is 0.")
@@ -42,7 +42,7 @@ class Opponent(Schema):
     """Rated games, from the opponent's side."""
 
     name: str = Field(alias="person.display_name")
-    kind: Person.Kind = Field(alias="person.kind")
+    kind: Annotated[str, one_of(Person.Kind.values)] = Field(alias="person.kind")
     wins: int
     draws: int
     losses: int

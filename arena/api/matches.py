@@ -16,13 +16,13 @@ router = Router(tags=["Playing"], auth=ProgramToken())
 
 class Challenge(Body):
     game: GameName
-    bot: Name
+    bot: Name = Field(examples=["Random"])
     rated: bool = Field(True, description="Past the daily cap against one bot, the match starts unrated.")
     first: bool | None = Field(None, description="Whether you move first. Rated matches alternate instead.")
 
 
 class Move(Body):
-    move: str = Field(max_length=100, description="One of `legal_moves`.")
+    move: str = Field(max_length=100, examples=["b2"], description="One of `legal_moves`.")
     ply: int = Field(ge=0, description="The match's `ply`, so that a repeated request changes nothing.")
 
 

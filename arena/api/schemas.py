@@ -1,6 +1,6 @@
 """Shapes that several parts of the API share."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from django.db.models import QuerySet
@@ -14,7 +14,13 @@ from ratings.errors import InputError
 
 Item = TypeVar("Item")
 
-GameName = Annotated[str, Field(json_schema_extra={"enum": [*GAME_TITLES]})]
+
+def one_of(values: Iterable[str]) -> Any:
+    """Describes a string's values in place. OpenAPI would merge two enum classes that share a name."""
+    return Field(json_schema_extra={"enum": [*values]})
+
+
+GameName = Annotated[str, one_of(GAME_TITLES)]
 # PostgreSQL refuses a NUL in a query.
 Name = Annotated[str, StringConstraints(min_length=1, max_length=200, pattern=r"^[^\x00]*$")]
 

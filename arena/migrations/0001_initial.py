@@ -477,6 +477,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Program",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.CharField(max_length=30)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="programs",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "person",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="program", to="arena.person"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Record",
             fields=[
                 (
@@ -544,6 +570,45 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("label", models.CharField(max_length=30)),
+                ("digest", models.CharField(max_length=64, unique=True)),
+                (
+                    "ending",
+                    models.CharField(help_text="Its last characters, to tell it from others.", max_length=4),
+                ),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("used_at", models.DateTimeField(null=True)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "program",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="tokens",
+                        to="arena.program",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "API token",
+            },
         ),
         migrations.AddIndex(
             model_name="bot",
@@ -614,6 +679,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="humangame",
             index=models.Index(fields=["status", "person"], name="arena_human_status_5f2c37_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="program",
+            constraint=models.UniqueConstraint(fields=("owner", "label"), name="program_label_per_owner"),
         ),
         migrations.AddConstraint(
             model_name="record",

@@ -5,9 +5,10 @@ from __future__ import annotations
 import hashlib
 import secrets
 from datetime import timedelta
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from django.conf import settings
+from django.contrib.auth.models import User
 from django.db import models, transaction
 from django.db.models.signals import post_delete, post_save
 from django.dispatch import receiver
@@ -15,9 +16,6 @@ from django.utils import timezone
 
 from arena.models.person import Person
 from ratings.errors import InputError
-
-if TYPE_CHECKING:
-    from django.contrib.auth.models import User
 
 LABEL_LENGTH = 30
 PROGRAMS_PER_OWNER = 5
@@ -45,7 +43,7 @@ class TokenManager(models.Manager["Token"]):
     def issue(self, owner: User, label: str, *, for_operator: bool = False) -> str:
         """Returns the secret, which is not stored. A program's first token also creates the program."""
         # The lock keeps two requests from passing the limits together.
-        type(owner).objects.select_for_update().get(pk=owner.pk)
+        User.objects.select_for_update().get(pk=owner.pk)
         if self.filter(owner=owner).count() >= TOKENS_PER_OWNER:
             raise InputError(f"An account can have {TOKENS_PER_OWNER} tokens. Revoke one first.")
         secret = _PREFIX + secrets.token_urlsafe(32)

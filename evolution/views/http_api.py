@@ -11,7 +11,7 @@ from pydantic import StringConstraints
 
 from arena.api.auth import AnyonesRequest, OperatorRequest, OperatorToken, OptionalToken
 from arena.api.bots import BotDetails
-from arena.api.schemas import Body, Name, Page, Window, answers
+from arena.api.schemas import Body, Name, Page, Window, answers, one_of
 from arena.jobs import models as jobs
 from arena.models import bot as bots
 from evolution import runs
@@ -25,7 +25,10 @@ _PUBLIC: dict[str, Any] = {"auth": OptionalToken(), "openapi_extra": {"security"
 _REFUSALS = (400, 401, 403, 404)
 
 RunName = Annotated[str, StringConstraints(max_length=NAME_LENGTH)]
-Settings = Annotated[dict[str, Any], Field(description="Values by key, as for `evolve --set`.")]
+Settings = Annotated[
+    dict[str, Any],
+    Field(examples=[{"generations": 2000}], description="Values by key, as for `evolve --set`."),
+]
 
 
 class Preset(Schema):
@@ -35,7 +38,9 @@ class Preset(Schema):
 
 
 class Launch(Body):
-    recipe: str | dict[str, Any] = Field(description="A preset's name, or the contents of a recipe file.")
+    recipe: str | dict[str, Any] = Field(
+        examples=["tic-tac-toe-paper"], description="A preset's name, or the contents of a recipe file."
+    )
     settings: Settings = {}
     name: RunName = ""
     priority: Literal[-1, 0, 1] = Field(0, description="Each step up doubles its share of the workers.")
@@ -71,7 +76,7 @@ class RunSummary(Schema):
     name: str
     game: str = Field(description="Empty for parity and data sets.")
     public: bool
-    status: jobs.Status
+    status: Annotated[str, one_of(jobs.Status.values)]
     progress: float = Field(description="From 0 to 1.")
     generation: int
     evaluations: int

@@ -76,7 +76,8 @@ def _cell(name: SafeString, other: SafeString, chance: float | None) -> str:
     if chance is None or math.isnan(chance):
         return "<td></td>"
     title = los_in_words(name, other, chance)
-    return f'<td class="los-{round(8 * chance)}" title="{title}">{round(100 * chance)}</td>'
+    percent = {0: "&lt;1", 100: "&gt;99"}.get(round(100 * chance), round(100 * chance))
+    return f'<td class="los-{round(8 * chance)}" title="{title}">{percent}</td>'
 
 
 def _rows(players: Iterable[object]) -> list[dict[str, Any]]:

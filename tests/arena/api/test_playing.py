@@ -123,7 +123,9 @@ def test_games_and_bots_need_no_token(bot):
         "open": True,
     }
     page = anyone.get(f"{GAME}/bots", limit=1, offset=1)
-    assert (page["count"], [item["name"] for item in page["items"]]) == (2, ["Oak"])
+    on_offer = anyone.get(f"{GAME}/bots")["items"]
+    assert page == {"count": len(on_offer), "items": on_offer[1:2]}
+    assert [item["name"] for item in on_offer if item["kind"] != "anchor"] == ["Sprout", "Oak"]
     assert anyone.get(f"{GAME}/bots/sprout/player")["network"] == bot.player.to_data()["network"]
     assert "The games are" in anyone.get("/games/chess/bots", 404)["detail"]
     anyone.get(f"{GAME}/bots/nobody", 404)
