@@ -3,6 +3,7 @@
 Include `evolution/chart_assets.html` in the page's head and `evolution/chart.html` for each `chart`.
 """
 
+import json
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
@@ -66,6 +67,9 @@ class Chart:
             "series": [series.to_data() for series in self.series],
             "marks": [asdict(mark) for mark in self.marks],
         }
+
+    def to_json(self) -> str:
+        return json.dumps(self.to_data(), separators=(",", ":"))
 
 
 def _json_numbers(values: NDArray[np.float64]) -> list[float | None]:

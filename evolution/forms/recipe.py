@@ -56,7 +56,7 @@ class LaunchForm(SettingsForm):
         label="Name",
         max_length=NAME_LENGTH,
         required=False,
-        help_text="Empty takes the recipe's and the seed.",
+        help_text="If empty, the recipe's name and the seed.",
     )
     priority = forms.TypedChoiceField(
         choices=Priority.choices,

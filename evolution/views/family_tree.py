@@ -3,11 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from django.utils.text import Truncator
+
 from evolution.engine.family import Member
 
 MAX_LIVING = 15
-MAX_TRUNK = 5
-COLUMN, ROW, MARGIN = 104, 40, 52
+MAX_TRUNK = 4
+STEP, LABELLED_STEP, ROW, MARGIN, TOP = 44, 92, 36, 48, 26
 
 
 @dataclass(frozen=True)
@@ -19,11 +21,8 @@ class Node:
     # Its place in the population, from 1, if it is alive.
     rank: int | None
     leads_to_best: bool
-
-    @property
-    def shape(self) -> str:
-        label = self.member["architecture"].split()[0]
-        return label if len(label) <= 15 else f"{label[:14]}…"
+    # Its shape, where that differs from the one before it.
+    label: str
 
 
 @dataclass(frozen=True)
@@ -50,17 +49,23 @@ def lay_out(members: list[Member], living: list[str]) -> FamilyTree:
     row = 0
     for line in sorted(lines, key=lambda line: [(name not in lines[0], name) for name in line]):
         parent = None
-        for column, name in enumerate(name for name in line if name in shown):
+        for name in filter(shown.__contains__, line):
             if name not in nodes:
                 if nodes and parent is not next(reversed(nodes.values())):
                     row += 1
+                label = _label(by_id[name], parent)
+                x = parent.x + (LABELLED_STEP if label else STEP) if parent else MARGIN
                 rank = living.index(name) + 1 if name in living else None
-                position = MARGIN + column * COLUMN, ROW // 2 + 6 + row * ROW
-                nodes[name] = Node(by_id[name], *position, parent, rank, name in lines[0])
+                nodes[name] = Node(by_id[name], x, TOP + row * ROW, parent, rank, name in lines[0], label)
             parent = nodes[name]
-    return FamilyTree(
-        list(nodes.values()), max(node.x for node in nodes.values()) + MARGIN, (row + 1) * ROW + 6
-    )
+    width = max(node.x for node in nodes.values()) + MARGIN
+    return FamilyTree(list(nodes.values()), width, TOP + row * ROW + ROW // 2)
+
+
+def _label(member: Member, parent: Node | None) -> str:
+    if parent and parent.member["architecture"] == member["architecture"]:
+        return ""
+    return Truncator(member["architecture"].split()[0]).chars(15)
 
 
 def _ancestry(by_id: dict[str, Member], name: str | None) -> list[str]:

@@ -48,11 +48,7 @@ class RunCharts:
             lines = {"Training": "error", "Validation": "validation_error"}
             yield self._chart("error", "Error", "Of the best network.", self._lines(lines))
         yield self._fitness()
-        if np.nanmax(history["nodes_max"], initial=0) > 0:
-            for name in ("nodes", "layers"):
-                series = [self._line("Mean", f"{name}_mean", (f"{name}_min", f"{name}_max"))]
-                series += self._lines({"Best": f"{name}_best"})
-                yield self._chart(name, f"Hidden {name}", "The band spans the population.", series)
+        yield from self._shapes()
         if mutations := sorted(name.removeprefix(BORN) for name in history.names if name.startswith(BORN)):
             series = [self._survival(mutation) for mutation in mutations]
             yield self._chart("survival", "Survival by mutation", "Percent of recent offspring.", series)
@@ -67,6 +63,19 @@ class RunCharts:
             *self._lines({"Best": "fitness_max", "Worst": "fitness_min"}),
         ]
         return self._chart("fitness", "Fitness spread", f"{label}. The band holds the middle half.", series)
+
+    def _shapes(self) -> Iterator[Chart]:
+        """None for a fixed shape, and one for a cascade, each of whose nodes is a layer."""
+        history = self.history
+        if history["nodes_min"].min() == history["nodes_max"].max():
+            return
+        is_cascade = np.array_equal(history["layers_mean"], history["nodes_mean"])
+        for name in ["nodes"] if is_cascade else ["nodes", "layers"]:
+            series = [
+                self._line("Mean", f"{name}_mean", (f"{name}_min", f"{name}_max")),
+                self._line("Best", f"{name}_best"),
+            ]
+            yield self._chart(name, f"Hidden {name}", "The band spans the population.", series)
 
     def _survival(self, mutation: str) -> Series:
         rows = np.arange(len(self.history))

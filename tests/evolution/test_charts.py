@@ -19,6 +19,6 @@ def test_thinning_keeps_real_points_and_both_ends(count):
 
 def test_missing_values_become_gaps_in_valid_json():
     series = [Series("gaps", [1, 2, 3, 4], [0.5, None, np.nan, np.inf]), Series("empty", [], [])]
-    data = json.loads(json.dumps(Chart("key", "Title", "x", series).to_data(), allow_nan=False))
+    data = json.loads(Chart("key", "Title", "x", series).to_json())
 
     assert [line["y"] for line in data["series"]] == [[0.5, None, None, None], []]

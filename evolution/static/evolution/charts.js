@@ -4,12 +4,12 @@
   const DASHES = [[], [7, 3], [2, 3], [9, 3, 2, 3]];
   const HEIGHT = 210;
   const MARK_REACH_PX = 8;
-  const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 4 });
+  const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
   const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
   const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
   const views = new WeakMap();
 
-  const format = (value) => (Math.abs(value) >= 1000 ? whole : precise).format(value);
+  const format = (value) => (Math.abs(value) >= 100 ? whole : precise).format(value);
   const ticks = (_, values) =>
     values.map((value) => {
       if (value == null) return "";
@@ -123,11 +123,11 @@
   const shape = (chart) => JSON.stringify([chart.xLabel, chart.logY, chart.series.map((s) => [s.label, !s.low])]);
 
   function show(figure) {
-    const source = figure.querySelector("script");
+    const source = figure.dataset.chart;
     const element = figure.querySelector(".chart-plot");
     const known = views.get(element);
     if (known?.source === source) return;
-    const chart = JSON.parse(source.textContent);
+    const chart = JSON.parse(source);
     if (known && shape(known.chart) === shape(chart)) {
       const { plot } = known;
       const zoomed = plot.scales.x.min > plot.data[0][0] || plot.scales.x.max < plot.data[0].at(-1);
