@@ -11,5 +11,6 @@ urlpatterns = [
     path("runs/<int:pk>/sample-game/", watching.sample_game, name="run-sample-game"),
     path("runs/<int:pk>/history.csv", watching.history_csv, name="run-history"),
     path("runs/<int:pk>/recipe.toml", watching.recipe_toml, name="run-recipe"),
+    path("runs/<int:pk>/changes.json", watching.steering_json, name="run-changes"),
     path("runs/<int:pk>/best.json", watching.best_json, name="run-best"),
 ]

@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.http import HttpRequest
 from django.urls import reverse
 
-from arena.jobs.models import Process, Status
+from arena.jobs.models import Batch, Process, Status
 from arena.players import Network, network_from_data
 from evolution.charts import Chart
 from evolution.engine.family import Family, Member
@@ -50,7 +50,7 @@ class Dashboard:
         drawing = run.revision // SAVES_PER_DRAWING if run.is_active else run.generation
         return {
             "controls": f"{run.status}.{run.generation > 0}.{run.public}.{offered}",
-            "progress": f"{saved}.{log}.{self.lacks_workers}",
+            "progress": f"{saved}.{log}.{self.lacks_workers}.{self.batches_done}",
             "charts": f"{saved}.{log}",
             "best": f"{run.status}.{run.generation > 0}.{drawing}",
             "champions": f"{run.status}.{len(self.publications)}.{rated}.{run.tournament_id}",
@@ -75,6 +75,12 @@ class Dashboard:
     @cached_property
     def lacks_workers(self) -> bool:
         return self.run.is_active and not Process.objects.working().exists()
+
+    @cached_property
+    def batches_done(self) -> int:
+        return (
+            Batch.objects.filter(job_id=self.run.pk).exclude(result=None).count() if self.run.batches else 0
+        )
 
     @cached_property
     def overview(self) -> History:

@@ -1,7 +1,7 @@
 """What anyone may see of a public run, and an operator of any."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import asdict, replace
 from functools import lru_cache
 
 from django.core.paginator import Paginator
@@ -11,18 +11,21 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
+from arena.jobs.models import ACTIVE
 from arena.kernels.warmup import is_compiled
 from arena.matches import gauntlet_schedule, record
 from arena.models import Bot
 from arena.players import Player, ladder
 from evolution.models import Run
+from evolution.models.run import is_operator
 from evolution.recipes import Recipe, to_toml
+from evolution.runs import steering_log
 from evolution.views.dashboard import Dashboard
 from ratings.spreadsheet import csv_lines
 
 RUNS_PER_PAGE = 24
 # Positions a move may search in a sample game, which a page plays while the visitor waits.
-SAMPLE_NODES = 5000
+SAMPLE_NODES = 20_000
 
 
 def visible_run(request: HttpRequest, pk: int) -> Run:
@@ -64,9 +67,7 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
 @require_safe
 def progress(request: HttpRequest) -> HttpResponse:
     """For the home page: the oldest public run under way."""
-    run = next(
-        (run for run in Run.objects.public().filter(finished_at=None).order_by("pk") if run.is_active), None
-    )
+    run = Run.objects.public().filter(status__in=ACTIVE).order_by("pk").first()
     return render(request, "evolution/progress.html", {"run": run}) if run else HttpResponse()
 
 
@@ -96,9 +97,7 @@ def _sample_game(run: Run, *_cache_key: object) -> dict[str, object]:
     measured = run.overview.having("elo")["elo"]
     elo = measured[-1] if len(measured) else 0
     opponent = min(ladder(run.game), key=lambda rung: abs(rung.elo - elo)).player
-    players = [
-        replace(each, nodes=min(each.nodes or SAMPLE_NODES, SAMPLE_NODES)) for each in (best, opponent)
-    ]
+    players = [replace(best, nodes=SAMPLE_NODES), opponent]
     moves = record(players, gauntlet_schedule([0], [1], 1, seed=run.generation)[:1], ((),), 0.0)[0]
     return {"moves": moves, "first": f"Generation {best.provenance['generation']:,}", "second": opponent.name}
 
@@ -120,6 +119,14 @@ def history_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
 @require_safe
 def recipe_toml(request: HttpRequest, pk: int) -> HttpResponse:
     return recipe_download(Recipe.from_data(visible_run(request, pk).first_recipe))
+
+
+@require_safe
+def steering_json(request: HttpRequest, pk: int) -> HttpResponse:
+    run = visible_run(request, pk)
+    named = is_operator(request.user)
+    log = [asdict(change if named else replace(change, author="")) for change in steering_log(run)]
+    return JsonResponse(log, safe=False, headers=attachment(run.name, "-changes.json"))
 
 
 @require_safe

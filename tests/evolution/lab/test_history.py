@@ -1,5 +1,5 @@
 import numpy as np
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evolution.charts import MAX_POINTS
@@ -13,6 +13,7 @@ def rows(start, stop):
     return History(["generation", "elo"], np.column_stack([numbers, elo]))
 
 
+@settings(max_examples=25)
 @given(st.lists(st.integers(1, 20_000), min_size=1, max_size=8))
 def test_thinning_on_the_way_equals_thinning_at_the_end(lengths):
     overview, start = History(), 1

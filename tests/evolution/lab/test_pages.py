@@ -11,6 +11,7 @@ from django.urls import reverse
 from arena.jobs.models import Status
 from arena.models import Bot
 from evolution import runs
+from evolution.engine import Change
 from evolution.engine import Run as Engine
 from evolution.forms.recipe import LaunchForm
 from evolution.models import Run
@@ -194,6 +195,29 @@ def test_injecting_forking_continuing_and_playing(admin_client, finished, advanc
     assert advance(finished).generation == 14
 
 
+def test_the_downloaded_recipe_and_changes_replay_to_the_downloaded_champion(client, run, advance):
+    advance(run, 4)
+    runs.steer(run, {"step_size": 0.5}, inject=run.publications.get().bot, author="ada")
+    advance(run)
+    Run.objects.update(public=True)
+    recipe, changes, best = (
+        client.get(reverse(f"run-{name}", args=[run.pk])) for name in ("recipe", "changes", "best")
+    )
+
+    replayed = Engine.replay(parse_recipe(recipe.content), [Change(**change) for change in changes.json()])
+    assert replayed.champion().data["network"] == best.json()["network"]
+    assert [change["author"] for change in changes.json()] == [""]
+
+
+def test_champions_that_are_all_one_network_still_get_their_page(admin_client, recipe, advance, run_jobs):
+    frozen = {"add_rate": 0, "delete_rate": 0, "step_size": 1e-30, "initial_range": 0, "parents": 1}
+    run = advance(runs.launch(recipe.changed(frozen)))
+    run_jobs()
+
+    assert run.status == Status.DONE
+    assert admin_client.get(run.get_absolute_url()).status_code == 200
+
+
 def test_history_as_csv_has_every_generation(admin_client, run, advance):
     advance(run, 12)
     response = admin_client.get(reverse("run-history", args=[run.pk]))
@@ -219,7 +243,7 @@ def test_runs_are_overlaid_and_played_off(admin_client, recipe, finished, advanc
     }
 
 
-READ_ONLY = ["run", "run-live", "run-sample-game", "run-history", "run-recipe", "run-best"]
+READ_ONLY = ["run", "run-live", "run-sample-game", "run-history", "run-recipe", "run-best", "run-changes"]
 
 
 def test_a_run_is_hidden_until_it_is_made_public(client, finished):
