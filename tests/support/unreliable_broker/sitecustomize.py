@@ -1,0 +1,16 @@
+"""On PYTHONPATH, makes each process send every message as many times as the file `copies` says."""
+
+import os
+from pathlib import Path
+
+from arena.jobs import broker
+
+send = broker.send
+
+
+def send_copies(*message, **options):
+    for _ in range(int(Path(os.environ["EVOARENA_HOME"], "copies").read_text())):
+        send(*message, **options)
+
+
+broker.send = send_copies
