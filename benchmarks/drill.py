@@ -155,14 +155,12 @@ class Drill:
 
     def _wait_for_work_to_advance(self) -> None:
         """So every fault strikes work in progress, and a job that is stuck ends the drill."""
-        saved = "SELECT sum(revision) + (SELECT count(result) FROM arena_batch) * 1e-6 FROM arena_jobrecord"
-        before = self._value(saved)
-        while True:
-            wait_for(lambda: self._value(saved) != before or not self._unfinished_jobs())
-            if self._unfinished_jobs():
-                return
-            before = self._value(saved)
+        saves = "SELECT sum(revision) || ' ' || (SELECT count(result) FROM arena_batch) FROM arena_jobrecord"
+        before = self._value(saves)
+        wait_for(lambda: self._value(saves) != before or not self._unfinished_jobs())
+        if not self._unfinished_jobs():
             self.stack.python(f"{WORK}launch_round({self.size})")
+            self._wait_for_work_to_advance()
 
     def _wait_for_a_move(self) -> None:
         def moves() -> int:
