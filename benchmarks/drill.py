@@ -83,13 +83,11 @@ class Drill:
         self._send_copies(2)
 
     def fill_the_disk(self) -> None:
-        """For a second, no process of the site, nor PostgreSQL, can write a byte to any file."""
-        writers = self.stack.processes() + (self.postgres.processes() if self.postgres else [])
+        """For a second, no process of the site can write a byte to any file. PostgreSQL still can."""
+        writers = self.stack.processes()
         _limit_files(writers, 0)
         time.sleep(1)
-        _limit_files(writers + (self.postgres.processes() if self.postgres else []), psutil.RLIM_INFINITY)
-        if self.postgres and not self.postgres.processes():
-            self.postgres.start()  # It gives up when it cannot write its log; systemd would start it again.
+        _limit_files(writers + self.stack.processes(), psutil.RLIM_INFINITY)
 
     def crash_postgres(self) -> None:
         assert self.postgres

@@ -1,4 +1,5 @@
 import os
+import warnings
 
 import click
 
@@ -36,6 +37,8 @@ def work() -> None:
     from arena.jobs.models import Process
     from arena.site.celery import app
 
+    # Otherwise eight lines for each worker, in a container that runs as root, would bury the operator's link.
+    warnings.filterwarnings("ignore", "You're running the worker with superuser privileges")
     with present(Process.Role.WORKER):
         # The solo pool: this process is the worker, so nothing forks after kernels have been loaded.
         app.Worker(

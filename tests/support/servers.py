@@ -11,7 +11,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
-import psutil
 import psycopg
 import redis
 
@@ -102,13 +101,6 @@ class Postgres:
     def stop(self) -> None:
         """As in a crash: without a checkpoint, and without waiting for clients."""
         self._run("pg_ctl", "stop", "--mode", "immediate")
-
-    def processes(self) -> list[psutil.Process]:
-        try:
-            server = psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0]))
-            return [server, *server.children()] if server.status() != psutil.STATUS_ZOMBIE else []
-        except (FileNotFoundError, psutil.NoSuchProcess):
-            return []
 
     def _run(self, program: str, *arguments: Any) -> None:
         subprocess.run(
