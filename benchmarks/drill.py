@@ -13,6 +13,7 @@ import threading
 import time
 from collections import Counter
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -60,6 +61,7 @@ class Drill:
         self.stack = Stack(folder / "disturbed", **variables)
         self.stack.home.mkdir()
         self.visitors: list[Visitor] = []
+        self.seats: list[Future[None]] = []
 
     def kill_workers(self) -> None:
         workers = wait_for(lambda: self.stack.processes("worker"))
@@ -162,6 +164,9 @@ class Drill:
 
     def _wait_for_a_move(self) -> None:
         def moves() -> int:
+            for seat in self.seats:
+                if seat.done():
+                    seat.result()  # Raises what ended it.
             return sum(len(visitor.acknowledged) for visitor in self.visitors)
 
         before = moves()
@@ -198,17 +203,12 @@ class Drill:
                         with suppress(httpx.HTTPError):
                             visitor.step()
 
-        threads = [
-            threading.Thread(target=play, args=[range(first, 10**6, VISITORS)]) for first in range(VISITORS)
-        ]
-        for thread in threads:
-            thread.start()
-        try:
-            yield
-        finally:
-            stop.set()
-            for thread in threads:
-                thread.join()
+        with ThreadPoolExecutor(VISITORS) as pool:
+            self.seats = [pool.submit(play, range(first, 10**6, VISITORS)) for first in range(VISITORS)]
+            try:
+                yield
+            finally:
+                stop.set()
 
 
 def _signal(method: str, processes: list[psutil.Process]) -> None:

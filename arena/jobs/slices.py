@@ -30,7 +30,8 @@ class Memory:
 
     revision: int
     state: Any = None
-    overhead_seconds: float = 0
+    # Seconds spent restoring and saving in the last two slices. One slow one may only have loaded kernels.
+    overheads: tuple[float, float] = (0, 0)
 
 
 _memories: OrderedDict[tuple[Any, ...], Memory] = OrderedDict()
@@ -44,7 +45,7 @@ class Slice:
         # Taken out, so that a slice that fails or is void leaves no half-advanced state behind.
         self._memory = _memories.pop(self._key, None) or Memory(job.revision)
         if self._memory.revision != job.revision:
-            self._memory = Memory(job.revision, overhead_seconds=self._memory.overhead_seconds)
+            self._memory = Memory(job.revision, overheads=self._memory.overheads)
         self._opened = monotonic()
         self._first_asked: float | None = None
         self._last_asked = 0.0
@@ -60,7 +61,7 @@ class Slice:
     @property
     def seconds(self) -> float:
         """How long to work: about a second, by priority, and longer where saving is slow."""
-        paced = min(self._memory.overhead_seconds / OVERHEAD_SHARE, LONGEST_SLICE * settings.SLICE_SECONDS)
+        paced = min(min(self._memory.overheads) / OVERHEAD_SHARE, LONGEST_SLICE * settings.SLICE_SECONDS)
         return float(max(settings.SLICE_SECONDS, paced) * 2**self._job.priority)
 
     def has_time(self) -> bool:
@@ -107,7 +108,7 @@ class Slice:
         self.committed = True
         if self._first_asked is not None:
             working = self._last_asked - self._first_asked
-            self._memory.overhead_seconds = monotonic() - self._opened - working
+            self._memory.overheads = (self._memory.overheads[1], monotonic() - self._opened - working)
         if job.is_active:
             self.remember()
 

@@ -201,11 +201,13 @@ def test_slices_follow_priority_and_the_cost_of_saving(monkeypatch, priority, sa
     clock = [0.0]
     monkeypatch.setattr(slices, "monotonic", lambda: clock[0])
     job = Sum.objects.create(priority=priority)
-    slice = Slice(job, JobRecord.objects.get())
-    while slice.has_time():
-        clock[0] += 0.25
-    with slice.commit():
-        clock[0] += save_seconds
+    for _ in range(2):
+        slice = Slice(job, JobRecord.objects.get())
+        assert slice.seconds == 2**priority
+        while slice.has_time():
+            clock[0] += 0.25
+        with slice.commit():
+            clock[0] += save_seconds
     assert Slice(job, job).seconds == pytest.approx(expected)
 
 
