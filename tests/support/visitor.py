@@ -1,5 +1,6 @@
 """A guest who plays random moves over HTTP, as the browser would."""
 
+import html
 import json
 import random
 import re
@@ -30,7 +31,7 @@ class Visitor:
         if not page:
             self.page = self.client.get(self.game, headers={"HX-Request": "true"}).raise_for_status().text
             return False
-        state = json.loads(re.findall(r'id="state-data"[^>]*>(.*?)</script>', page)[0])
+        state = json.loads(html.unescape(re.findall(r'data-state="(.*?)"', page)[0]))
         if state["over"]:
             self.game = ""
             return self.step()
