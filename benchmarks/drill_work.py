@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
-from arena.league.tournaments import start_round_robin
-from arena.models.tournament import Tournament
 from django.db import transaction
 
 from arena.league.publishing import publish
+from arena.league.tournaments import start_round_robin
 from arena.models import Bot
+from arena.models.tournament import Tournament
 from arena.players import Layered, Player
 from evolution.models import Run
 from evolution.recipes import load_recipe

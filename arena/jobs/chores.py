@@ -5,7 +5,7 @@ import time
 from typing import NoReturn
 
 from django.conf import settings
-from django.db import close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -26,5 +26,7 @@ def _do(chore: str) -> None:
     try:
         close_old_connections()
         import_string(chore)(timezone.now())
+    except (OperationalError, InterfaceError) as error:
+        logger.warning("The chore %s waits, as the database is down: %s", chore, error)
     except Exception:
         logger.exception("The chore %s failed", chore)
