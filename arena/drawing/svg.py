@@ -65,7 +65,7 @@ class Boards:
 
     def __init__(self, game: Game, count: int) -> None:
         self.game, self.count = game, count
-        self.across = 6 if game.columns < 5 else 4 if count > 1 else 2
+        self.across = 4 if count > 2 else 2
         self.cell = ((WIDTH + self.GAP) / self.across - self.GAP) / game.columns
         self.pitch = self.cell * game.rows + self.GAP
         self.height = self.pitch * -(-count // self.across) - self.GAP

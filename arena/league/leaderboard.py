@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from django.db.models import F, Sum
+from django.db.models import Sum
 from numpy.typing import NDArray
 
 from arena.league.scale import DEVIATIONS_PER_MARGIN
@@ -83,7 +83,7 @@ def name_and_url(person: Person, viewer: Person | None) -> tuple[str, str]:
 
 @dataclass
 class Leaderboard:
-    """Bots alone are ranked by rating. With people, whose ratings may rest on one game, by the lower end."""
+    """Bots are ranked by rating. People, whose ratings may rest on one game, by the interval's lower end."""
 
     game: str
     show: Show
@@ -93,9 +93,8 @@ class Leaderboard:
     def keys(self) -> list[Key]:
         keys = []
         if self.show != Show.PEOPLE:
-            height = F("elo") if self.show == Show.BOTS else F("elo") - F("margin")
-            bots = Bot.objects.playable(self.game).values_list(height, "pk")
-            keys += [Key(-height, False, pk) for height, pk in bots]
+            bots = Bot.objects.playable(self.game).values_list("elo", "pk")
+            keys += [Key(-elo, False, pk) for elo, pk in bots]
         if self.show != Show.BOTS:
             people = Standing.objects.filter(game=self.game).values_list("floor", "pk")
             keys += [Key(-floor, True, pk) for floor, pk in people]
