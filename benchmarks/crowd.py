@@ -116,7 +116,8 @@ def _play(game: str, crowd: Crowd, games: int) -> None:
     )
     with connection.cursor() as cursor:
         table, places = HumanGame._meta.db_table, ",".join(["%s"] * len(columns.split()))
-        cursor.executemany(f"INSERT INTO {table} ({columns.replace(' ', ',')}) VALUES ({places})", rows)
+        insert = f"INSERT INTO {table} ({columns.replace(' ', ',')}) VALUES ({places})"
+        cursor.executemany(insert, rows)  # type: ignore[arg-type]
 
     pairs, pair_of = np.unique(people << 32 | bots, return_inverse=True)
     counts = [np.bincount(pair_of[points == point], minlength=len(pairs)).tolist() for point in (2, 1, 0)]

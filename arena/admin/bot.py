@@ -132,5 +132,5 @@ class BotAdmin(admin.ModelAdmin[Bot]):
         if len(bots) > MAX_SEATS:
             self.message_user(request, f"A tournament takes at most {MAX_SEATS} bots.", messages.ERROR)
             return None
-        query = urlencode({"kind": kind, "bots": [bot.pk for bot in bots]}, doseq=True)
+        query = urlencode([("kind", kind), *(("bots", bot.pk) for bot in bots)])
         return redirect(f"{reverse('admin:arena_tournament_add')}?{query}")

@@ -16,7 +16,7 @@ def form_page(
         "title": title,
         "button": button,
         "opts": model_admin.opts,
-        "adminform": AdminForm(form, [(None, {"fields": list(form.fields)})], {}),
+        "adminform": AdminForm(form, [(None, {"fields": list(form.fields)})], {}),  # type: ignore[arg-type]
         "media": model_admin.media + form.media,
     }
     return TemplateResponse(request, "admin/arena/form_page.html", context)

@@ -34,7 +34,7 @@ def draw_cascade(network: Cascade) -> str:
     room = min(step, pitch) - 2
     parts = [f'<path d="{"".join(wires)}" stroke="{RULE}" stroke-width=".6"/>']
     parts.append(
-        weight_squares(((xs[to], ys[at], share) for (at, to), share in np.ndenumerate(visible)), room)
+        weight_squares(((xs[to], ys[at], float(share)) for (at, to), share in np.ndenumerate(visible)), room)
     )
     parts += (node(x, y, 5, WELL) for x, y in zip(starts, ys, strict=True))
     parts += (node(x, TOP - 8, min(7, step / 2), "currentColor") for x in xs[hidden:])

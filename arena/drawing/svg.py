@@ -83,7 +83,8 @@ class Boards:
 
     def backgrounds(self) -> str:
         width, height = self.cell * self.game.columns, self.cell * self.game.rows
-        plates, lines = [], []
+        plates: list[str] = []
+        lines: list[str] = []
         for left, top in map(self.corner, range(self.count)):
             plates.append(f"M{left:.1f} {top:.1f}h{width:.1f}v{height:.1f}h{-width:.1f}z")
             lines += (

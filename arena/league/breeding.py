@@ -35,7 +35,7 @@ class Breeding(BaseModel):
     @property
     def settings(self) -> dict[str, Any]:
         """The recipe, with dotted names for what stands in its sections."""
-        flat = {}
+        flat: dict[str, Any] = {}
         for key, value in self.recipe.items():
             flat |= {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
         return flat

@@ -93,8 +93,7 @@ class Leaderboard:
     def keys(self) -> list[Key]:
         keys = []
         if self.show != Show.PEOPLE:
-            bots = Bot.objects.playable(self.game).values_list("elo", "pk")
-            keys += [Key(-elo, False, pk) for elo, pk in bots]
+            keys += [Key(-elo, False, pk) for pk, elo in Bot.objects.playable(self.game).elos().items()]
         if self.show != Show.BOTS:
             people = Standing.objects.filter(game=self.game).values_list("floor", "pk")
             keys += [Key(-floor, True, pk) for floor, pk in people]
@@ -145,8 +144,9 @@ class Leaderboard:
 def los_matrix(rows: Sequence[Row]) -> NDArray[np.float64]:
     """The chance that each row is stronger than each other, allowing for the games that bots share."""
     covariance = np.diag([row.deviation**2 for row in rows])
-    bots = {place: row.bot for place, row in enumerate(rows) if row.bot and row.bot.covariance_id}
-    for block in Covariance.objects.filter(pk__in={bot.covariance_id for bot in bots.values()}):
+    bots = {place: row.bot for place, row in enumerate(rows) if row.bot}
+    blocks = {bot.covariance_id for bot in bots.values() if bot.covariance_id}
+    for block in Covariance.objects.filter(pk__in=blocks):
         places = [place for place, bot in bots.items() if bot.covariance_id == block.pk]
         within = [block.order.index(bots[place].pk) for place in places]
         matrix = np.frombuffer(block.matrix, "<f4").reshape(len(block.order), -1)

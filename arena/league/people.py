@@ -65,13 +65,11 @@ def _add(person: Person, bot_id: int, **counts: int) -> None:
 
 def _refit(standing: Standing) -> Standing:
     records = Record.objects.filter(person_id=standing.person_id, bot__game=standing.game)
-    rows = list(records.values_list("bot__elo", "wins", "draws", "losses"))
-    estimate = rate_against_fixed((row for row in rows if row[0] is not None), BEGINNER_ELO)
-    standing.elo, standing.plus, standing.minus, standing.deviation = estimate
+    columns = records.values_list("bot__elo", "wins", "draws", "losses")
+    rows = [(elo, wins, draws, losses) for elo, wins, draws, losses in columns if elo is not None]
+    standing.elo, standing.plus, standing.minus, standing.deviation = rate_against_fixed(rows, BEGINNER_ELO)
     standing.floor = standing.elo - standing.minus
-    standing.wins, standing.draws, standing.losses = (
-        sum(row[column] for row in rows) for column in (1, 2, 3)
-    )
+    standing.wins, standing.draws, standing.losses = (int(sum(row[n] for row in rows)) for n in (1, 2, 3))
     standing.stale = False
     standing.save()
     return standing

@@ -5,7 +5,7 @@ from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from ratings.bayeselo import Options, Tallies, rate
 
@@ -27,6 +27,9 @@ class Placement(NamedTuple):
 def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mapping[int, float]) -> Placement:
     """Fit rows of (bot, opponent, wins, draws, losses), holding the anchors still.
 
+    A bot's matches with its peers together weigh as one match. Strength is not quite transitive, and a crowd
+    of look-alikes would otherwise outvote the ladder, however little the fortieth of them adds.
+
     Each bot spreads one virtual draw over its opponents, as in Bayeselo. An anchor spreads none: its share
     would shrink with every bot that it met, so that a newcomer would move bots that it never played.
     """
@@ -38,13 +41,17 @@ def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mappi
     if held.all() or not held.any():
         return Placement([], [], [], [], np.empty((0, 0)))
 
+    def per_bot(values: ArrayLike) -> NDArray[np.float64]:
+        return sum((np.bincount(side, values, len(ids)) for side in (bot, opponent)), np.zeros(len(ids)))
+
     played = wins + draws + losses
-    games = np.bincount(bot, played, len(ids)) + np.bincount(opponent, played, len(ids))
-    share = np.where(held, 0, 1 / games)
+    between_peers = ~held[bot] & ~held[opponent]
+    peers = per_bot(between_peers)
+    weight = 1 / np.where(between_peers, np.maximum(peers[bot], peers[opponent]), 1)
+    share = np.where(held, 0, 1 / per_bot(weight * played))
+    virtual_draws = played * (share[bot] + share[opponent])
     names = [str(pk) for pk in ids]
-    tallies = Tallies.from_counts(
-        names, bot, opponent, wins, draws + played * (share[bot] + share[opponent]), losses
-    )
+    tallies = Tallies.from_counts(names, bot, opponent, *(weight * [wins, draws + virtual_draws, losses]))
     fixed = {str(pk): anchors[pk] for pk in ids[held].tolist()}
     ratings = rate(tallies, Options(advantage=0, prior=0, anchors=fixed))
 
@@ -55,6 +62,6 @@ def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mappi
         bots=ids[placed].tolist(),
         elos=[row.elo for row in rows],
         margins=[row.plus for row in rows],
-        games=games[placed].astype(int).tolist(),
+        games=per_bot(played)[placed].astype(int).tolist(),
         covariance=ratings.covariance([row.name for row in rows]),
     )

@@ -61,7 +61,7 @@ def refit(game: str, changed: Iterable[int]) -> None:
 
     Anchors do not move, so nothing travels through them: a new bot's rating touches no other bot's.
     """
-    anchors = dict(Bot.objects.filter(game=game).anchors().rated().values_list("pk", "elo"))
+    anchors = Bot.objects.filter(game=game).anchors().elos()
     placement = place_bots(_linked_matches(changed, anchors), anchors)
     if not placement.bots:
         return
@@ -69,11 +69,11 @@ def refit(game: str, changed: Iterable[int]) -> None:
     if len(placement.bots) > 1:
         matrix = placement.covariance.astype("<f4").tobytes()
         covariance = Covariance.objects.create(order=placement.bots, matrix=matrix)
-    before = dict(Bot.objects.filter(pk__in=placement.bots).values_list("pk", "elo"))
+    before = Bot.objects.filter(pk__in=placement.bots).elos()
     moved = []
     for pk, elo, margin, games in zip(*placement[:4], strict=True):
         Bot.objects.filter(pk=pk).update(elo=elo, margin=margin, games=games, covariance=covariance)
-        if (earlier := before[pk]) is not None and abs(elo - earlier) > NOTICEABLE_ELO:
+        if abs(elo - before.get(pk, elo)) > NOTICEABLE_ELO:
             moved.append(pk)
     Covariance.objects.filter(bots=None).only("pk").delete()
     mark_people_stale(game, moved)

@@ -32,6 +32,10 @@ class BotQuerySet(models.QuerySet["Bot"]):
         """Every bot but the hand-written reference opponents."""
         return self.exclude(kind=Bot.Kind.ANCHOR)
 
+    def elos(self) -> dict[int, float]:
+        """Of the rated ones, by id."""
+        return {pk: elo for pk, elo in self.values_list("pk", "elo") if elo is not None}
+
     def playable(self, game: str) -> Self:
         """The opponents on offer, weakest first."""
         return self.filter(game=game).active().rated().order_by("elo", "pk")

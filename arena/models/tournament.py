@@ -2,7 +2,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, ClassVar, Self
 
 from django.db import models
 from django.urls import reverse
@@ -48,7 +48,7 @@ class Tournament(Job):
     packed_outcomes = models.BinaryField(default=b"", help_text="A signed byte a game, for the first player.")
     batch_games = models.PositiveIntegerField(default=0, editable=False)
 
-    objects = TournamentQuerySet.as_manager()
+    objects: ClassVar = TournamentQuerySet.as_manager()
 
     def __str__(self) -> str:
         return self.name

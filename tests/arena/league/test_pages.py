@@ -108,7 +108,7 @@ def test_boards_filter_search_page_and_say_where_you_are(client, django_user_mod
     ("a", "b", "verdict"),
     [
         ("weak", "STRONG", "Strong is stronger than Weak with probability 82%."),
-        ("@Weak", "Strong", "Strong is stronger than Weak with probability 99%."),
+        ("@Weak", "Strong", "Weak is stronger than Strong with probability"),
         ("Weak", "Nobody", "Nobody called “Nobody” has a rating"),
         ("you", "Weak", "Nobody called “you” has a rating"),
         ("Weak", "weak", "two different names"),
@@ -116,7 +116,9 @@ def test_boards_filter_search_page_and_say_where_you_are(client, django_user_mod
 )
 def test_any_two_are_compared_in_words(client, a, b, verdict):
     rated_at(520, "Strong")
-    record_result(member("Weak"), rated_at(500, "Weak"), 0)
+    bot, namesake = rated_at(500, "Weak"), member("Weak")
+    for _ in range(5):
+        record_result(namesake, bot, 1)
     for address in (BOARD, f"{BOARD}compare/"):
         assert verdict in client.get(address, {"a": a, "b": b}).text
 

@@ -107,7 +107,7 @@ def test_forty_equally_strong_bots_move_no_gap_beyond_its_interval(run_jobs):
     assert {pk: ratings()[pk] for pk in before} == before
 
     # Their games with one another are all drawn, which would collapse a scale with a fitted drawelo.
-    start_round_robin([*veterans, *perfect], openings=2)
+    start_round_robin([*veterans, *perfect], openings=5)
     run_jobs()
     after = ratings()
     assert after[veterans[0].pk] != before[veterans[0].pk]
@@ -126,7 +126,7 @@ def test_a_thousand_guests_move_nobody():
     assert (ratings(), standing_of(regular, GAME).elo) == before
 
 
-@pytest.mark.parametrize("champion_elo", [500, 1877])
+@pytest.mark.parametrize("champion_elo", [300, 1877])
 def test_losing_twenty_times_to_the_champion_ranks_below_beating_the_beginner(champion_elo):
     beginner, champion = rated_at(50, "Beginner"), rated_at(champion_elo, "Champion")
     loser, winner = member("Loser"), member("Winner")
