@@ -24,9 +24,9 @@ JUDGE_MS = 4000
 BOT_MS = 3000
 # Advantages run from -1 to 1. Only a forced win reaches either end.
 LARGEST_ESTIMATE = 0.8
-SMALLEST_SLIP = 0.08
-MISTAKE = 0.3
-BLUNDER = 0.6
+SMALLEST_SLIP = 0.05
+MISTAKE = 0.2
+BLUNDER = 0.5
 SLIPS_SHOWN = 5
 
 
@@ -103,7 +103,7 @@ def _advantage(name: str, value: float) -> float:
 
     if plies_to_end(value):
         return math.copysign(1, value)
-    return LARGEST_ESTIMATE * math.tanh(value / _clear_lead(name))
+    return LARGEST_ESTIMATE * value / math.hypot(value, 2 * _clear_lead(name))
 
 
 @cache
@@ -125,8 +125,9 @@ def _options(player: Player, position: Position, time_ms: int) -> list[Option]:
     from arena.players import plies_to_end
 
     analysis = opinion(player, position, time_ms)
-    largest = max((abs(value) for value in analysis.values.values() if not plies_to_end(value)), default=0)
-    decimals = 2 if largest < 10 else 1 if largest < 100 else 0
+    estimates = [abs(value) for value in analysis.values.values() if not plies_to_end(value)]
+    whole = all(value.is_integer() for value in estimates)
+    decimals = 0 if whole or max(estimates) >= 100 else 1 if max(estimates) >= 10 else 2
 
     def label(value: float) -> str:
         if plies_to_end(value):

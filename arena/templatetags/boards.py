@@ -36,6 +36,16 @@ def board(position: Position, side: int = 0) -> str:
         "turned_rows": [row[::-1] for row in reversed(rows)],
         "side": side,
     }
+    return _render(position, context)
+
+
+@register.inclusion_tag("boards/rules.html")
+def rules(position: Position) -> dict[str, str]:
+    """How to play, if the board template says."""
+    return {"text": _render(position, {"part": "rules"})}
+
+
+def _render(position: Position, context: dict[str, Any]) -> str:
     return render_to_string([f"boards/{position.game.name}.html", "boards/grid.html"], context)
 
 

@@ -154,12 +154,10 @@ def _context(game: HumanGame, advice: str | None = None, refusal: str = "") -> d
 
 
 def _headline(game: HumanGame, legal: tuple[str, ...]) -> str:
-    if game.in_progress:
-        return (
-            f"{game.bot.name} is thinking"
-            if game.bots_turn
-            else "You must pass"
-            if legal == ("pass",)
-            else "Your turn"
-        )
-    return {1: "You won", 0.5: "A draw", 0: f"{game.bot.name} won", None: "Called off"}[game.score]
+    if not game.in_progress:
+        return {1: "You won", 0.5: "A draw", 0: f"{game.bot.name} won", None: "Called off"}[game.score]
+    if game.bots_turn:
+        return f"{game.bot.name} is thinking"
+    if legal == ("pass",):
+        return "You must pass"
+    return "You must capture" if all("x" in move for move in legal) else "Your turn"

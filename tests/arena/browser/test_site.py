@@ -123,7 +123,8 @@ def test_a_whole_game_by_keyboard_is_announced(site):
     expect(site.get_by_role("gridcell", name="a1, X, last move")).to_be_visible()
 
 
-def test_a_multiple_capture_takes_two_taps_at_most(site):
+@pytest.mark.parametrize("dragged", [False, True])
+def test_a_multiple_capture_takes_two_taps_or_one_drag(site, dragged):
     game = begin(site, make_bot("checkers"), "Casual")
     choose, position = random.Random(0).choice, game.position
 
@@ -136,8 +137,12 @@ def test_a_multiple_capture_takes_two_taps_at_most(site):
     site.reload()
     settled(site)
     [move] = long_captures(position)
-    square(site, position.path(move)[0]).click()
-    square(site, position.path(move)[-1]).click()
+    start, *_, end = (square(site, cell) for cell in position.path(move))
+    if dragged:
+        start.drag_to(end)
+    else:
+        start.click()
+        end.click()
     settled(site)
     game.refresh_from_db()
     assert game.moves[len(position.moves)] == move

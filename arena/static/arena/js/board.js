@@ -152,18 +152,23 @@ export class Board {
   }
 
   /** Writes each option's label where it lands or, for a move with a path, along its first step. */
-  label(options) {
+  label(options, played) {
     for (const old of this.overlay.querySelectorAll(".value, .option")) old.remove();
     const drawn = options.filter(({ path }) => path.length);
     for (const { path } of drawn) if (path.length > 1) this.trace(path, "option");
     const scale = Math.min(0.0115, this.rows[0].length * 0.0022);
-    for (const { path, label, best } of drawn.toReversed()) {
+    for (const { move, path, label, best } of drawn.toReversed()) {
       const step = path.length > 1 ? this.offset(path[1], path[0]).map((d) => Math.sign(d) * 0.55) : [0, 0];
       const [x, y] = this.centres[path[0]].map((value, axis) => value + step[axis]);
       const pill = svg("rect", { x: -37, y: -17, width: 74, height: 34, rx: 17 });
       const attributes = { class: best ? "value best" : "value", transform: `translate(${x} ${y}) scale(${scale})` };
-      this.overlay.append(svg("g", attributes, pill, svg("text", {}, label)));
+      const note = move === played ? [svg("text", { class: "played", y: 29 }, "played")] : [];
+      this.overlay.append(svg("g", attributes, pill, svg("text", {}, label), ...note));
     }
+  }
+
+  focus() {
+    this.element.querySelector("[tabindex='0']").focus({ preventScroll: true });
   }
 
   /** The board is one tab stop, and the arrow keys move within it. */

@@ -15,6 +15,8 @@ let chosen = []; // the squares of a move with a path, as far as they have been 
 let waiting = false;
 let replyNotBefore = 0;
 let retry = null;
+let movePending = false;
+let focusWasInPanel = false;
 
 const startsWith = (path, start) => start.every((cell, index) => path[index] === cell);
 const optionsFrom = (start) => state.options.filter(({ path }) => path.length && startsWith(path, start));
@@ -55,7 +57,7 @@ function tap(cell) {
   if (waiting) return;
   if (state.options.length === 1 && !state.options[0].path.length) return play(state.options[0]);
   if (board.gravity) return play(state.options.find(({ path }) => column(path[0]) === column(cell)));
-  const candidates = optionsFrom(chosen);
+  const candidates = chosen.length ? optionsFrom(chosen) : [];
   const next = chosen.length ? optionsFrom([...chosen, cell]) : [];
   if (next.length > 1) return choose([...chosen, cell]);
   const from = optionsFrom([cell]);
@@ -77,6 +79,26 @@ board.element.addEventListener("keydown", (event) => {
   event.preventDefault();
   tap(cellOf(event));
 });
+// With a mouse a piece can also be dragged. A finger is left free to scroll the page.
+board.element.addEventListener("pointerdown", (down) => {
+  const start = cellOf(down);
+  if (waiting || down.pointerType !== "mouse" || down.button || !down.target.matches(".movable")) return;
+  const piece = board.piece(start);
+  const dragging = new AbortController();
+  const follow = ({ clientX, clientY }) => {
+    piece.classList.add("moving");
+    piece.style.translate = `${clientX - down.clientX}px ${clientY - down.clientY}px`;
+  };
+  const drop = (up) => {
+    dragging.abort();
+    piece.classList.remove("moving");
+    piece.style.translate = "";
+    if (cellOf(up) >= 0 && cellOf(up) !== start) tap(cellOf(up));
+  };
+  choose([start]);
+  addEventListener("pointermove", follow, { signal: dragging.signal });
+  addEventListener("pointerup", drop, { signal: dragging.signal });
+});
 if (board.gravity) {
   const aim = (cell) => board.mark({ aimed: [...board.squares.keys()].filter((other) => cell >= 0 && column(other) === column(cell)) });
   board.element.addEventListener("pointerover", (event) => aim(cellOf(event)));
@@ -88,7 +110,8 @@ table.addEventListener("htmx:beforeRequest", ({ detail }) => {
   retry = null;
   const option = state.options.find(({ move }) => move === detail.requestConfig.parameters.move);
   if (!option || waiting) return;
-  if (document.activeElement.closest("#state")) board.element.querySelector("[tabindex='0']").focus({ preventScroll: true });
+  if (document.activeElement.closest("#state")) board.focus();
+  table.querySelector(".actions").inert = movePending = true;
   setWaiting(true);
   shownPly += 1;
   const animation = board.show(option, true);
@@ -96,15 +119,19 @@ table.addEventListener("htmx:beforeRequest", ({ detail }) => {
 });
 
 table.addEventListener("htmx:beforeSwap", ({ detail }) => {
+  // An answer to something asked before the pending move would take that move off the board again.
+  if (movePending && !detail.requestConfig.parameters.move) return (detail.shouldSwap = false);
+  focusWasInPanel = Boolean(document.activeElement.closest("#state"));
   // A refusal still carries the game as it stands, which is what a stale tab needs.
   if (detail.xhr.getResponseHeader("Game-State")) Object.assign(detail, { shouldSwap: true, isError: false });
   detail.swapOverride = `innerHTML settle:0ms swap:${Math.max(0, Math.round(replyNotBefore - performance.now()))}ms`;
 });
 
 table.addEventListener("htmx:afterSwap", () => {
+  movePending = false;
   readState();
   announcer.textContent = state.announcement;
-  if (document.activeElement === document.body) board.element.querySelector("[tabindex='0']").focus({ preventScroll: true });
+  if (focusWasInPanel && document.activeElement === document.body) board.focus();
 });
 
 // Sending again is safe: a request quotes the ply that it answers, so a repeat changes nothing.
@@ -119,7 +146,10 @@ function offerRetry({ detail }) {
   retry = status === 403 ? () => location.reload() : () => htmx.ajax(verb, path, { source: "#state", target: "#state", values });
 }
 for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) table.addEventListener(name, offerRetry);
-trouble.querySelector("button").addEventListener("click", () => retry?.());
+trouble.querySelector("button").addEventListener("click", () => {
+  board.focus();
+  retry?.();
+});
 addEventListener("online", () => retry?.());
 
 // Another tab may have moved while this one was hidden.

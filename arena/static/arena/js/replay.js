@@ -26,11 +26,17 @@ class Replay {
   read() {
     const data = (name) => JSON.parse(this.table.querySelector(`[data-${name}]`)?.dataset[name] ?? "null");
     this.frames = data("frames");
+    const analysisIsNew = !this.analysis && data("analysis");
     this.analysis = data("analysis");
     for (const slip of this.table.querySelectorAll("[data-slip]")) {
       this.table.querySelector(`.moves [data-ply="${Number(slip.dataset.ply) + 1}"]`).dataset.mark = slip.dataset.slip;
     }
-    if (this.ply !== null) this.annotate();
+    if (this.ply === null) return;
+    // The final position has no moves to value, so a new analysis opens where the game turned.
+    if (analysisIsNew && this.ply === this.frames.length - 1) {
+      this.go(Number(this.table.querySelector("[data-slip]")?.dataset.ply ?? 0));
+    }
+    this.annotate();
   }
 
   go(wanted) {
@@ -54,9 +60,9 @@ class Replay {
     for (const ending of this.table.querySelectorAll("[data-at-end]")) ending.hidden = this.ply < this.frames.length - 1;
     if (!this.analysis) return;
     const options = this.analysis[this.ply] ?? [];
-    this.board.label(options);
+    this.board.label(options, this.frames[this.ply + 1]?.move);
     const values = options.map(({ move, label }) => `${move}: ${label}`).join(", ");
-    this.table.querySelector("[data-values]").textContent = values || "Step back to see them.";
+    this.table.querySelector("[data-values]").textContent = values;
     for (const end of ["x1", "x2"]) this.table.querySelector(".graph .cursor").setAttribute(end, this.ply);
   }
 
