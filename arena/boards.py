@@ -14,7 +14,7 @@ from arena.games import load_game
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from arena.games import Position
+    from arena.games.position import Position
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from arena.models.bot import Bot
 from arena.models.person import Person
 
 if TYPE_CHECKING:
-    from arena.games import Position
+    from arena.games.position import Position
 
 # From this many moves of their own on, a person cannot leave a rated game without losing it.
 COMMITTING_MOVES = 2

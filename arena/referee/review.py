@@ -14,7 +14,7 @@ from arena.games import load_game
 from arena.referee.thinking import judgement, opinion
 
 if TYPE_CHECKING:
-    from arena.games import Position
+    from arena.games.position import Position
     from arena.models.bot import Bot
     from arena.players import Player
 
@@ -24,6 +24,7 @@ JUDGE_MS = 4000
 BOT_MS = 3000
 # Advantages run from -1 to 1. Only a forced win reaches either end.
 LARGEST_ESTIMATE = 0.8
+DECIDED = 0.5
 SMALLEST_SLIP = 0.05
 MISTAKE = 0.2
 BLUNDER = 0.5
@@ -82,7 +83,8 @@ def review(name: str, bot: Bot, moves: tuple[str, ...]) -> Review:
         analysis = judgement(position, JUDGE_NODES // len(undecided), JUDGE_MS // len(undecided))
         worth = {move: _advantage(name, value) for move, value in analysis.values.items()}
         advantages.append(worth[analysis.move] * (-1 if position.mover else 1))
-        if ply < len(moves):
+        # Throwing more away when already lost, or winning more slowly, decides nothing.
+        if ply < len(moves) and worth[analysis.move] > -DECIDED and worth[moves[ply]] < DECIDED:
             slips.append(Slip(ply, moves[ply], analysis.move, worth[analysis.move] - worth[moves[ply]]))
     if outcome is not None:
         advantages.append(outcome)

@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import TypeVar
 
-    from arena.games import Position
+    from arena.games.position import Position
     from arena.models.bot import Bot
     from arena.players import Analysis, Player
 

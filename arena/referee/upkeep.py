@@ -9,7 +9,8 @@ from arena.models.human_game import HumanGame
 from arena.referee.errors import ConflictError
 from arena.referee.turns import end
 
-RATED_GAME_WAITS = timedelta(hours=24)
+RATED_GAME_WAITS_HOURS = 24
+RATED_GAME_WAITS = timedelta(hours=RATED_GAME_WAITS_HOURS)
 CASUAL_GAME_WAITS = timedelta(days=30)
 ENDED_PER_SWEEP = 200
 

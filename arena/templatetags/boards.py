@@ -15,7 +15,7 @@ from arena.kernels.warmup import is_compiled
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
-    from arena.games import Position
+    from arena.games.position import Position
 
 register = template.Library()
 

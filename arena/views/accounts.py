@@ -131,7 +131,7 @@ def delete_account(request: HttpRequest) -> HttpResponse:
 @never_cache
 @rate_limited("analysis", reads=True)
 def my_data(request: HttpRequest) -> HttpResponse:
-    """Everything stored about the visitor, member or guest, except their password's hash."""
+    """Everything stored about the visitor, member or guest, except hashes of secrets and the bots' seeds."""
     data: dict[str, Any] = {"format": 1, "account": None, "ratings": [], "games": []}
     if isinstance(user := request.user, User):
         data["account"] = {
@@ -139,6 +139,8 @@ def my_data(request: HttpRequest) -> HttpResponse:
             "email": user.email,
             "joined": user.date_joined,
             "last_sign_in": user.last_login,
+            "programs": list(user.programs.values_list("label", flat=True)),
+            "tokens": list(user.tokens.values("label", "created_at", "used_at")),
         }
     if person := visitor(request):
         data["ratings"] = list(

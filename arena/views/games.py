@@ -17,7 +17,7 @@ from arena.models.human_game import HumanGame
 from arena.models.person import Person
 from arena.people import visitor
 from arena.referee.matchmaking import opponent_after
-from arena.referee.upkeep import RATED_GAME_WAITS
+from arena.referee.upkeep import RATED_GAME_WAITS_HOURS
 from arena.views.home import preparing
 from arena.views.reviews import find_game, replay_page
 from ratings.errors import InputError
@@ -140,7 +140,7 @@ def _context(game: HumanGame, advice: str | None = None, refusal: str = "") -> d
         "refusal": refusal,
         "standing": standing,
         "next_opponent": None if game.in_progress else opponent_after(game, standing),
-        "hours": round(RATED_GAME_WAITS.total_seconds() / 3600),
+        "hours": RATED_GAME_WAITS_HOURS,
         "state": {
             "ply": game.ply,
             "frame": boards.frame(positions[-2] if game.ply else None, position),

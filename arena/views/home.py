@@ -18,7 +18,7 @@ from arena.models.bot import Bot
 from arena.people import visitor, visitor_about_to_play
 from arena.referee.matchmaking import level_of, nearest, opponent_for
 from arena.referee.starting import RATED_GAMES_PER_OPPONENT_PER_DAY
-from arena.referee.upkeep import RATED_GAME_WAITS
+from arena.referee.upkeep import RATED_GAME_WAITS_HOURS
 from ratings.errors import InputError
 
 GAMES_TO_RESUME = 6
@@ -84,7 +84,7 @@ def choose_opponent(request: HttpRequest, name: str) -> HttpResponse:
         "chosen": chosen,
         "networks": [bot for bot in ladder if not bot.is_anchor],
         "anchors": [bot for bot in ladder if bot.is_anchor],
-        "hours": round(RATED_GAME_WAITS.total_seconds() / 3600),
+        "hours": RATED_GAME_WAITS_HOURS,
     }
     return render(request, "play/choose.html", context)
 

@@ -29,6 +29,10 @@ class Career:
     beaten: list[Bot]
 
     @property
+    def ceiling(self) -> float:
+        return self.standing.elo + self.standing.plus
+
+    @property
     def lowest(self) -> float:
         return min(self.ratings)
 

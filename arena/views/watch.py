@@ -35,7 +35,8 @@ def watch(request: HttpRequest) -> HttpResponse:
     form = PairingForm(request.GET)
     problem = "" if form.is_valid() else "That address does not name a game. Choose two bots."
     first, second, name, seed = (form.cleaned_data.get(field) for field in form.fields)
-    name = (first or second).game if first or second else name or next(iter(GAME_TITLES))
+    named = first or second
+    name = named.game if named else name or next(iter(GAME_TITLES))
     if first and second and first.game != second.game:
         problem, second = f"{first.name} and {second.name} play different games.", None
     if not is_compiled(name):
@@ -48,7 +49,7 @@ def watch(request: HttpRequest) -> HttpResponse:
         "bots": bots,
         "problem": problem,
     }
-    strongest = [pk for pk, _ in bots[:2]] or [None]
+    strongest = [pk for pk, _ in bots[:2]] or [""]
     context["chosen"] = [
         str(first.pk) if first else strongest[0],
         str(second.pk) if second else strongest[-1],

@@ -1,6 +1,7 @@
 // Draws and animates a board of any game. It knows no rules: the server sends each picture as a frame of
 // {cells, move, path, winning}.
 
+export const startsWith = (path, start) => start.every((cell, index) => path[index] === cell);
 export const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 const STEP_MS = 190;
@@ -47,26 +48,47 @@ export class Board {
     this.overlay.replaceChildren();
     if (frame.path.length > 1) this.trace(frame.path, "trail");
     this.strikeThrough(frame.winning);
-    this.mark({ last: frame.path.slice(-1), winning: frame.winning, legal: [], target: [], movable: [], chosen: [] });
+    this.mark({
+      last: frame.path.slice(-1),
+      winning: frame.winning,
+      legal: [],
+      target: [],
+      movable: [],
+      chosen: [],
+    });
     if ("counted" in this.element.dataset) this.count();
     return animate && !calm() && frame.path.length ? this.animate(before, frame) : 0;
   }
 
   /** Sets which squares have each of the given classes, and says the same to screen readers. */
   mark(cellsByClass) {
-    const spoken = { target: "playable", movable: "can move", chosen: "chosen", last: "last move", winning: "winning line" };
+    const spoken = {
+      target: "playable",
+      movable: "can move",
+      chosen: "chosen",
+      last: "last move",
+      winning: "winning line",
+    };
     this.squares.forEach((square, cell) => {
-      for (const [name, cells] of Object.entries(cellsByClass)) square.classList.toggle(name, cells.includes(cell));
+      for (const [name, cells] of Object.entries(cellsByClass))
+        square.classList.toggle(name, cells.includes(cell));
       const piece = this.cells[cell];
-      const content = piece ? this.sides[Number(piece < 0)] + (Math.abs(piece) === 2 ? " king" : "") : "empty";
+      const content = piece
+        ? this.sides[Number(piece < 0)] + (Math.abs(piece) === 2 ? " king" : "")
+        : "empty";
       const marks = Object.keys(spoken).filter((name) => square.classList.contains(name));
-      square.setAttribute("aria-label", [square.dataset.name, content, ...marks.map((name) => spoken[name])].join(", "));
+      square.setAttribute(
+        "aria-label",
+        [square.dataset.name, content, ...marks.map((name) => spoken[name])].join(", "),
+      );
     });
   }
 
   count() {
     for (const output of this.table.querySelectorAll("[data-count]")) {
-      output.textContent = this.cells.filter((piece) => Math.sign(piece) === Number(output.dataset.count)).length;
+      output.textContent = this.cells.filter(
+        (piece) => Math.sign(piece) === Number(output.dataset.count),
+      ).length;
     }
   }
 
@@ -77,14 +99,22 @@ export class Board {
     cells.forEach((piece, cell) => {
       if (piece === before[cell] || path.includes(cell) || !before[cell]) return;
       if (!piece) {
-        this.ghost(cell, before[cell], { opacity: [1, 0], scale: [1, 0.5] }, { delay: arrival * 0.7, duration: 220 });
+        this.ghost(
+          cell,
+          before[cell],
+          { opacity: [1, 0], scale: [1, 0.5] },
+          { delay: arrival * 0.7, duration: 220 },
+        );
         duration = arrival + 150;
         return;
       }
       const distance = Math.max(...this.offset(cell, end).map(Math.abs));
       const half = { delay: 60 + 55 * distance, duration: 130 };
       this.ghost(cell, before[cell], { scale: ["1 1", "0 1.1"] }, half);
-      this.piece(cell).animate({ scale: ["0 1.1", "1 1"] }, { ...half, delay: half.delay + 130, fill: "backwards" });
+      this.piece(cell).animate(
+        { scale: ["0 1.1", "1 1"] },
+        { ...half, delay: half.delay + 130, fill: "backwards" },
+      );
       duration = Math.max(duration, half.delay + 260);
     });
     return duration;
@@ -131,7 +161,10 @@ export class Board {
   trace(path, kind) {
     const [cx, cy] = this.centres[path[0]];
     const points = path.map((cell) => this.centres[cell]).join(" ");
-    const shape = path.length > 1 ? svg("polyline", { points, class: kind }) : svg("circle", { cx, cy, r: 0.36, class: kind });
+    const shape =
+      path.length > 1
+        ? svg("polyline", { points, class: kind })
+        : svg("circle", { cx, cy, r: 0.36, class: kind });
     this.overlay.append(shape);
     return shape;
   }
@@ -141,27 +174,40 @@ export class Board {
     const at = (x, y) => winning.find((cell) => this.centres[cell][0] === x && this.centres[cell][1] === y);
     const runs = [];
     for (const start of winning) {
-      for (const [dx, dy] of [[1, 0], [0, 1], [1, 1], [1, -1]]) {
+      for (const [dx, dy] of [
+        [1, 0],
+        [0, 1],
+        [1, 1],
+        [1, -1],
+      ]) {
         const [x, y] = this.centres[start];
         const run = [];
-        while (at(x + dx * run.length, y + dy * run.length) !== undefined) run.push(at(x + dx * run.length, y + dy * run.length));
+        while (at(x + dx * run.length, y + dy * run.length) !== undefined)
+          run.push(at(x + dx * run.length, y + dy * run.length));
         if (run.length > 2 && at(x - dx, y - dy) === undefined) runs.push(run);
       }
     }
     for (const run of runs) this.trace(run, "win").setAttribute("pathLength", 1);
   }
 
-  /** Writes each option's label where it lands or, for a move with a path, along its first step. */
+  /** Writes each option's label where it lands or, for a move with a path, on the first step that is its alone. */
   label(options, played) {
     for (const old of this.overlay.querySelectorAll(".value, .option")) old.remove();
     const drawn = options.filter(({ path }) => path.length);
     for (const { path } of drawn) if (path.length > 1) this.trace(path, "option");
     const scale = Math.min(0.0115, this.rows[0].length * 0.0022);
     for (const { move, path, label, best } of drawn.toReversed()) {
-      const step = path.length > 1 ? this.offset(path[1], path[0]).map((d) => Math.sign(d) * 0.55) : [0, 0];
-      const [x, y] = this.centres[path[0]].map((value, axis) => value + step[axis]);
+      const shared = (length) =>
+        drawn.filter((other) => startsWith(other.path, path.slice(0, length))).length > 1;
+      let from = 0;
+      while (shared(from + 2) && from + 2 < path.length) from += 1;
+      const step = this.offset(path[from + 1] ?? path[from], path[from]).map((d) => Math.sign(d) / 2);
+      const [x, y] = this.centres[path[from]].map((value, axis) => value + step[axis]);
       const pill = svg("rect", { x: -37, y: -17, width: 74, height: 34, rx: 17 });
-      const attributes = { class: best ? "value best" : "value", transform: `translate(${x} ${y}) scale(${scale})` };
+      const attributes = {
+        class: best ? "value best" : "value",
+        transform: `translate(${x} ${y}) scale(${scale})`,
+      };
       const note = move === played ? [svg("text", { class: "played", y: 29 }, "played")] : [];
       this.overlay.append(svg("g", attributes, pill, svg("text", {}, label), ...note));
     }
@@ -173,14 +219,17 @@ export class Board {
 
   /** The board is one tab stop, and the arrow keys move within it. */
   listenToArrows() {
-    const makeTabStop = (stop) => this.squares.forEach((square) => (square.tabIndex = square === stop ? 0 : -1));
+    const makeTabStop = (stop) =>
+      this.squares.forEach((square) => (square.tabIndex = square === stop ? 0 : -1));
     const middle = (items) => items[Math.floor(items.length / 2)];
     makeTabStop(middle(middle(this.rows)));
     this.element.addEventListener("focusin", (event) => makeTabStop(event.target));
     this.element.addEventListener("keydown", (event) => {
       if (!(event.key in ARROWS) || event.altKey || event.metaKey) return;
       event.preventDefault();
-      const [x, y] = this.centres[event.target.dataset.cell].map((value, axis) => value - 0.5 + ARROWS[event.key][axis]);
+      const [x, y] = this.centres[event.target.dataset.cell].map(
+        (value, axis) => value - 0.5 + ARROWS[event.key][axis],
+      );
       this.rows[y]?.[x]?.focus();
     });
   }

@@ -1,7 +1,7 @@
 // A live game. The page's forms do the work through htmx; this turns taps and keys on the board into
 // presses of their buttons, and shows one's own move before the server has answered.
 
-import { Board } from "./board.js";
+import { Board, startsWith } from "./board.js";
 
 const table = document.querySelector("#live-game");
 const board = new Board(table);
@@ -18,7 +18,6 @@ let retry = null;
 let movePending = false;
 let focusWasInPanel = false;
 
-const startsWith = (path, start) => start.every((cell, index) => path[index] === cell);
 const optionsFrom = (start) => state.options.filter(({ path }) => path.length && startsWith(path, start));
 const column = (cell) => board.centres[cell][0];
 
@@ -31,7 +30,8 @@ function readState() {
   state = JSON.parse(document.querySelector("#state-data").dataset.state);
   const next = state.ply === shownPly + 1 && shownPly !== null;
   // A frame that is already showing is left to finish its animation.
-  if (state.ply !== shownPly || String(state.frame.cells) !== String(board.cells)) board.show(state.frame, next);
+  if (state.ply !== shownPly || String(state.frame.cells) !== String(board.cells))
+    board.show(state.frame, next);
   shownPly = state.ply;
   setWaiting(state.replyDue);
   board.overlay.querySelectorAll(".advice").forEach((shape) => shape.remove());
@@ -43,12 +43,20 @@ function readState() {
 }
 
 function choose(start) {
-  const movers = [...new Set(optionsFrom([]).filter(({ path }) => path.length > 1).map(({ path }) => path[0]))];
+  const movers = [
+    ...new Set(
+      optionsFrom([])
+        .filter(({ path }) => path.length > 1)
+        .map(({ path }) => path[0]),
+    ),
+  ];
   chosen = !start.length && movers.length === 1 ? movers : start;
   const options = movers.length && !chosen.length ? [] : optionsFrom(chosen);
   const target = options.flatMap(({ path }) => path.slice(chosen.length));
   const inColumn = (cell) => board.gravity && target.some((landing) => column(landing) === column(cell));
-  const legal = [...board.squares.keys()].filter((cell) => target.includes(cell) || movers.includes(cell) || inColumn(cell));
+  const legal = [...board.squares.keys()].filter(
+    (cell) => target.includes(cell) || movers.includes(cell) || inColumn(cell),
+  );
   board.mark({ target, legal, chosen, movable: movers });
 }
 
@@ -100,7 +108,10 @@ board.element.addEventListener("pointerdown", (down) => {
   addEventListener("pointerup", drop, { signal: dragging.signal });
 });
 if (board.gravity) {
-  const aim = (cell) => board.mark({ aimed: [...board.squares.keys()].filter((other) => cell >= 0 && column(other) === column(cell)) });
+  const aim = (cell) =>
+    board.mark({
+      aimed: [...board.squares.keys()].filter((other) => cell >= 0 && column(other) === column(cell)),
+    });
   board.element.addEventListener("pointerover", (event) => aim(cellOf(event)));
   board.element.addEventListener("pointerleave", () => aim(NaN));
 }
@@ -139,13 +150,22 @@ function offerRetry({ detail }) {
   const { verb, path, formData } = detail.requestConfig;
   const status = detail.xhr.status;
   if (verb === "get") return;
-  const reasons = { 0: "The connection dropped.", 403: "Your session has changed.", 429: "That was too many requests at once." };
-  trouble.querySelector("p").textContent = `${reasons[status] ?? "The server could not answer."} Your game is safe.`;
+  const reasons = {
+    0: "The connection dropped.",
+    403: "Your session has changed.",
+    429: "That was too many requests at once.",
+  };
+  trouble.querySelector("p").textContent =
+    `${reasons[status] ?? "The server could not answer."} Your game is safe.`;
   trouble.hidden = false;
   const values = Object.fromEntries(formData);
-  retry = status === 403 ? () => location.reload() : () => htmx.ajax(verb, path, { source: "#state", target: "#state", values });
+  retry =
+    status === 403
+      ? () => location.reload()
+      : () => htmx.ajax(verb, path, { source: "#state", target: "#state", values });
 }
-for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"]) table.addEventListener(name, offerRetry);
+for (const name of ["htmx:sendError", "htmx:timeout", "htmx:responseError"])
+  table.addEventListener(name, offerRetry);
 trouble.querySelector("button").addEventListener("click", () => {
   board.focus();
   retry?.();
@@ -154,7 +174,8 @@ addEventListener("online", () => retry?.());
 
 // Another tab may have moved while this one was hidden.
 document.addEventListener("visibilitychange", () => {
-  if (!document.hidden && !waiting && !state.over) htmx.ajax("get", location.pathname, { source: "#state", target: "#state" });
+  if (!document.hidden && !waiting && !state.over)
+    htmx.ajax("get", location.pathname, { source: "#state", target: "#state" });
 });
 
 readState();

@@ -29,7 +29,8 @@ class Replay {
     const analysisIsNew = !this.analysis && data("analysis");
     this.analysis = data("analysis");
     for (const slip of this.table.querySelectorAll("[data-slip]")) {
-      this.table.querySelector(`.moves [data-ply="${Number(slip.dataset.ply) + 1}"]`).dataset.mark = slip.dataset.slip;
+      this.table.querySelector(`.moves [data-ply="${Number(slip.dataset.ply) + 1}"]`).dataset.mark =
+        slip.dataset.slip;
     }
     if (this.ply === null) return;
     // The final position has no moves to value, so a new analysis opens where the game turned.
@@ -57,7 +58,8 @@ class Replay {
     const current = list.querySelector(`[data-ply="${this.ply}"]`);
     current?.setAttribute("aria-current", "step");
     list.scrollTop = (current?.offsetTop ?? 0) - list.clientHeight / 2;
-    for (const ending of this.table.querySelectorAll("[data-at-end]")) ending.hidden = this.ply < this.frames.length - 1;
+    for (const ending of this.table.querySelectorAll("[data-at-end]"))
+      ending.hidden = this.ply < this.frames.length - 1;
     if (!this.analysis) return;
     const options = this.analysis[this.ply] ?? [];
     this.board.label(options, this.frames[this.ply + 1]?.move);
@@ -90,7 +92,8 @@ class Replay {
     else if (button?.dataset.step) this.jump(this.ply + Number(button.dataset.step));
     else if (button?.matches("[data-play]")) {
       const start = button.getAttribute("aria-pressed") === "false";
-      if (start && this.ply === this.frames.length - 1 && !this.table.querySelector("[data-more]")) this.go(0);
+      if (start && this.ply === this.frames.length - 1 && !this.table.querySelector("[data-more]"))
+        this.go(0);
       this.setPlaying(start);
     }
   }
@@ -104,8 +107,17 @@ function setUp() {
 
 document.addEventListener("keydown", (event) => {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-  if (!step || event.defaultPrevented || event.altKey || event.metaKey || event.target.matches("input, select, textarea")) return;
-  const replay = replays.get(event.target.closest("[data-replay]") ?? document.querySelector("[data-replay]"));
+  if (
+    !step ||
+    event.defaultPrevented ||
+    event.altKey ||
+    event.metaKey ||
+    event.target.matches("input, select, textarea")
+  )
+    return;
+  const replay = replays.get(
+    event.target.closest("[data-replay]") ?? document.querySelector("[data-replay]"),
+  );
   replay?.jump(replay.ply + step);
 });
 document.addEventListener("htmx:load", setUp);
