@@ -38,6 +38,7 @@ def addresses(game: str, crowd: Crowd, turn: int) -> dict[str, str]:
     bot, favourite = crowd.bots[turn % len(crowd.bots)].get_absolute_url(), crowd.bots[0].get_absolute_url()
     board, tournament = f"/leaderboards/{game}/", crowd.round_robin.get_absolute_url()
     real = Tournament.objects.filter(game=game).earliest("pk")
+    one_game = f"{real.get_absolute_url()}games/{turn * 7919 % real.played}/"
     return {
         "home": "/",
         "how it works": "/how-it-works/",
@@ -60,7 +61,8 @@ def addresses(game: str, crowd: Crowd, turn: int) -> dict[str, str]:
         "tournaments": "/tournaments/",
         "largest round robin": f"{tournament}?page={1 + turn % 10}",
         "one pair's games": f"{tournament}0-{1 + turn % 5}/",
-        "a tournament game": f"{real.get_absolute_url()}games/{turn * 7919 % real.played}/",
+        "a tournament game": one_game,
+        "its moves, played again": f"{one_game}?moves",
     }
 
 

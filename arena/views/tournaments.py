@@ -1,6 +1,7 @@
 """Tournaments: standings, the crosstable, each pair's games, and each game."""
 
 from functools import lru_cache
+from threading import Lock
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,7 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
@@ -23,6 +25,9 @@ from arena.models.tournament import Tournament
 
 PAGE_ROWS = 20
 OPENINGS_PER_PAGE = 50
+
+# One replay at a time in each server process; the others ask again, and hold no thread meanwhile.
+_replaying = Lock()
 
 
 @require_safe
@@ -78,24 +83,39 @@ def pairing(request: HttpRequest, pk: int, seat: int, other: int) -> HttpRespons
 
 
 @require_safe
-@rate_limited("analysis", reads=True)
 def game(request: HttpRequest, pk: int, number: int) -> HttpResponse:
-    tournament = get_object_or_404(Tournament, pk=pk)
+    """Answers at once, and then fetches the moves: strong bots take seconds to play their game again."""
+    context = _game(get_object_or_404(Tournament, pk=pk), number)
+    if "moves" in request.GET:
+        return _replay(request, context)
+    return render(request, "league/game.html", context)
+
+
+@rate_limited("analysis", reads=True)
+def _replay(request: HttpRequest, context: dict[str, Any]) -> HttpResponse:
+    tournament = context["tournament"]
+    if not is_compiled(tournament.game) or not _replaying.acquire(blocking=False):
+        return render(request, "league/parts/replay_wait.html", {"delay": "1s"})
+    try:
+        moves = _moves(tournament.pk, tournament.key, context["number"])
+    finally:
+        _replaying.release()
+    return render(request, "league/parts/replay.html", context | {"moves": moves})
+
+
+def _game(tournament: Tournament, number: int) -> dict[str, Any]:
     if number >= tournament.played:
         raise Http404
     first, second, opening = (column.item() for column in tournament.fixtures.games(np.array([number])))
-    ready = is_compiled(tournament.game)
-    context = {
+    return {
         "tournament": tournament,
-        "seats": (first, second),
+        "number": number,
+        "pairing": reverse("tournament-pairing", args=[tournament.pk, first, second]),
         "first": tournament.bots[first],
         "second": tournament.bots[second],
         "opening": tournament.openings[opening],
         "outcome": int(tournament.outcomes[number]),
-        "ready": ready,
-        "moves": _moves(pk, tournament.key, number) if ready else None,
     }
-    return render(request, "league/game.html", context)
 
 
 @require_safe

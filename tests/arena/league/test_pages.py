@@ -183,6 +183,7 @@ def test_the_crosstable_opens_every_game(client, league):
         for address, result in re.findall(r'href="(\S+/games/\d+/)" rel="nofollow">(\w+)', pairing.text):
             heading = unescape(re.search("<h1>(.*)</h1>", client.get(address).text)[1])
             assert {"Won": f"{name} beat", "Lost": f"beat {name}", "Drawn": "drew with"}[result] in heading
+            assert "data-replay" in client.get(address, {"moves": ""}).text
             opened.add(address)
     assert len(opened) == tournament.games
 
