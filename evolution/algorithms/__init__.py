@@ -11,5 +11,8 @@ ALGORITHMS: Registry[type[Algorithm[Any]]] = Registry(
         "evolutionary-programming": "evolution.algorithms.programming:EvolutionaryProgramming",
         "mirrored-es": "evolution.algorithms.mirrored:MirroredStrategy",
         "cma-es": "evolution.algorithms.covariance:CovarianceAdaptation",
+        "ccga": "evolution.algorithms.ccga:CooperativeGA",
+        "standard-ga": "evolution.algorithms.standard_ga:StandardGA",
+        "cooperative-cma": "evolution.algorithms.cooperative_cma:CooperativeCMA",
     }
 )

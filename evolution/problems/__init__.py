@@ -12,6 +12,9 @@ PROBLEMS: Registry[type[Problem[Any]]] = Registry(
         "hall-of-fame": "evolution.problems.hall_of_fame:HallOfFame",
         "opponents": "evolution.problems.opponents:FixedOpponents",
         "audit": "evolution.problems.audit:Audit",
+        "parity": "evolution.problems.patterns:Parity",
+        "two-spirals": "evolution.problems.patterns:TwoSpirals",
+        "data-set": "evolution.problems.data_set:DataSet",
     },
     unlisted={"function": "evolution.problems.function:Function"},
 )

@@ -1,0 +1,61 @@
+"""How wrong networks' outputs are.
+
+Outputs are raw, as [network, row, output]. Two classes share one output, whose sigmoid is the chance of the
+second; more classes have an output each, under softmax. Targets are class numbers, or floats to regress on.
+"""
+
+from typing import Literal, TypeAlias
+
+import numpy as np
+
+from evolution.types import Array
+
+Loss: TypeAlias = Literal["cross-entropy", "squared"]
+
+
+def is_regression(targets: Array) -> bool:
+    return targets.dtype.kind == "f"
+
+
+def total_loss(outputs: Array, targets: Array, loss: Loss) -> Array:
+    """Each network's loss, summed over the rows. Regression is always scored by its squared error."""
+    if is_regression(targets):
+        by_row = np.square(outputs[..., 0] - targets)
+    elif outputs.shape[-1] == 1:
+        # Positive where the network leans to the wrong class.
+        against = outputs[..., 0] * (1 - 2 * targets).astype(np.float32)
+        if loss == "squared":
+            by_row = np.square(_sigmoid(against))
+        else:
+            by_row = np.maximum(against, 0) + np.log(1 + np.exp(-np.abs(against).clip(max=30)))
+    elif loss == "squared":
+        by_row = np.square(probabilities(outputs) - np.eye(outputs.shape[-1], dtype=np.float32)[targets]).sum(
+            -1
+        )
+    else:
+        # numpy is slow to reduce a short last axis.
+        by_class = np.ascontiguousarray(outputs.transpose(0, 2, 1))
+        by_class = by_class - by_class.max(axis=1, keepdims=True)
+        right = by_class[:, targets, np.arange(len(targets))]
+        by_row = np.log(np.exp(by_class.clip(min=-30)).sum(axis=1)) - right
+    totals: Array = np.ascontiguousarray(by_row).sum(axis=1).astype(np.float64)
+    return totals
+
+
+def probabilities(outputs: Array) -> Array:
+    """The chance of each class, along the last axis."""
+    if outputs.shape[-1] == 1:
+        return np.concatenate([_sigmoid(-outputs), _sigmoid(outputs)], axis=-1)
+    odds = np.exp(outputs - outputs.max(axis=-1, keepdims=True))
+    chances: Array = odds / odds.sum(axis=-1, keepdims=True)
+    return chances
+
+
+def chosen_classes(outputs: Array) -> Array:
+    chosen: Array = (outputs[..., 0] > 0).astype(np.intp) if outputs.shape[-1] == 1 else outputs.argmax(-1)
+    return chosen
+
+
+def _sigmoid(values: Array) -> Array:
+    result: Array = 0.5 + 0.5 * np.tanh(0.5 * values)
+    return result

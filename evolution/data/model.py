@@ -1,0 +1,123 @@
+"""A classifier or regressor: a network, with what it takes to apply it to a table. Its file is JSON."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+import numpy as np
+from pydantic import Field, ValidationError
+
+from arena.players import Cascade, Layered, Network, network_from_data, predict
+from evolution.data.columns import Sheet
+from evolution.data.features import Feature, Record
+from evolution.data.losses import chosen_classes, probabilities
+from evolution.types import Array
+from ratings.errors import InputError
+
+FORMAT = 1
+MAX_FILE_BYTES = 50_000_000
+
+
+class Layout(Record):
+    """What a network's inputs and outputs mean. Without classes, it is a regressor's."""
+
+    features: tuple[Feature, ...] = Field(min_length=1)
+    target: str = "prediction"
+    classes: tuple[str, ...] | None = Field(None, min_length=2)
+    # A regressor's output is in these standard deviations from this mean.
+    target_mean: float = 0.0
+    target_scale: float = Field(1.0, gt=0)
+
+    @property
+    def inputs(self) -> int:
+        return sum(feature.width for feature in self.features)
+
+    @property
+    def outputs(self) -> int:
+        return len(self.classes) if self.classes and len(self.classes) > 2 else 1
+
+    def read(self, sheet: Sheet) -> Array:
+        """The sheet's rows as inputs. Columns are matched by name."""
+        return np.hstack([feature.read(sheet[feature.name]) for feature in self.features])
+
+
+@dataclass(frozen=True)
+class Model:
+    layout: Layout
+    network: Network
+    name: str = ""
+    description: str = ""
+    provenance: dict[str, Any] = field(default_factory=dict)
+
+    def predict(self, inputs: Array) -> Array:
+        """A class's number or a value for each row of inputs."""
+        outputs = self._outputs(inputs)
+        if self.layout.classes:
+            return chosen_classes(outputs)
+        values: Array = outputs[:, 0] * self.layout.target_scale + self.layout.target_mean
+        return values
+
+    def probabilities(self, inputs: Array) -> Array:
+        return probabilities(self._outputs(inputs))
+
+    def to_data(self) -> dict[str, Any]:
+        unused = {"target_mean", "target_scale"} if self.layout.classes else {"classes"}
+        return {
+            "format": FORMAT,
+            "name": self.name,
+            "description": self.description,
+            **self.layout.model_dump(mode="json", exclude=unused),
+            "network": self.network.to_data(),
+            "provenance": self.provenance,
+        }
+
+    @classmethod
+    def from_data(cls, data: object) -> Self:
+        if not isinstance(data, dict) or "network" not in data:
+            raise InputError("a model file is a JSON object with features and a network")
+        if "game" in data:
+            raise InputError("this is a game's player, not a classifier or a regressor")
+        fields = dict(data)
+        if (version := fields.pop("format", None)) != FORMAT:
+            raise InputError(f"the format is {version!r}; this version reads format {FORMAT}")
+        network = network_from_data(fields.pop("network"))
+        about = {key: fields.pop(key) for key in ("name", "description", "provenance") if key in fields}
+        try:
+            layout = Layout.model_validate(fields)
+        except ValidationError as error:
+            first = error.errors()[0]
+            raise InputError(f"{'.'.join(map(str, first['loc']))}: {first['msg']}") from None
+        if _ends(network) != (layout.inputs, layout.outputs):
+            raise InputError(
+                f"the features and target need a layered or cascade network of {layout.inputs} inputs and "
+                f"{layout.outputs} outputs, not {network.describe()}"
+            )
+        return cls(layout, network, **about)
+
+    def _outputs(self, inputs: Array) -> Array:
+        outputs: Array = predict([self.network], inputs)[0].astype(np.float64)
+        if not np.isfinite(outputs).all():
+            raise InputError("The network's output overflows on these rows.")
+        return outputs
+
+
+def load_model(path: str | Path) -> Model:
+    try:
+        with Path(path).open("rb") as file:
+            content = file.read(MAX_FILE_BYTES + 1)
+        if len(content) > MAX_FILE_BYTES:
+            raise InputError(f"a model file may have at most {MAX_FILE_BYTES / 1e6:g} MB")
+        return Model.from_data(json.loads(content))
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}.") from None
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    except (ValueError, RecursionError):
+        raise InputError(f"{path} is not a model file: it is not valid JSON.") from None
+
+
+def _ends(network: Network) -> tuple[int, int] | None:
+    if isinstance(network, Layered):
+        return network.sizes[0], network.sizes[-1]
+    return (network.inputs, network.outputs) if isinstance(network, Cascade) else None

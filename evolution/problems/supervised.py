@@ -1,0 +1,73 @@
+"""What the problems whose fitness comes from examples have in common."""
+
+from collections.abc import Sequence
+from typing import Any, TypeVar
+
+import numpy as np
+
+from arena.players import Network, predict, predict_many
+from evolution.data.losses import Loss, total_loss
+from evolution.data.model import Layout, Model
+from evolution.problems.base import Problem, Work
+from evolution.settings import Settings, setting
+from evolution.types import Array, Random, State, Task, Variants
+
+# Networks are scored in groups whose outputs fit in the processor's cache, where the rows allow.
+GROUP_OUTPUTS = 250_000
+WORST_LOSS = 1e30
+
+
+class LossSettings(Settings):
+    loss_function: Loss = setting(
+        "cross-entropy", "How a classifier's mistakes are scored. A regressor's are squared."
+    )
+    weight_decay: float = setting(
+        0.0, "This much is added to the total loss for each squared weight.", ge=0, le=1e6
+    )
+
+
+L = TypeVar("L", bound=LossSettings)
+
+
+class Supervised(Problem[L]):
+    """Fitness is the loss on the training rows and the weight decay, negated."""
+
+    fitness_label = "Negative loss"
+
+    def learn(self, layout: Layout, inputs: Array, targets: Array) -> None:
+        self.layout, self.inputs, self.targets = layout, np.ascontiguousarray(inputs, np.float32), targets
+        self.task = Task(layout.inputs, layout.outputs)
+
+    def work(self, state: State, networks: Sequence[Network], random: Random) -> Work:
+        group = max(1, GROUP_OUTPUTS // (len(self.targets) * self.task.outputs))
+
+        def evaluate(start: int, stop: int) -> Array:
+            firsts = range(start, stop, group)
+            return np.concatenate(
+                [self._fitness(networks[first : min(first + group, stop)]) for first in firsts]
+            )
+
+        return Work(len(networks), evaluate)
+
+    def export(
+        self, champion: Network, name: str, description: str, provenance: dict[str, Any]
+    ) -> dict[str, Any]:
+        return Model(self.layout, champion, name, description, provenance).to_data()
+
+    def penalty(self, parameters: Array) -> Array:
+        squares: Array = np.square(parameters, dtype=np.float64).sum(axis=-1)
+        return self.settings.weight_decay * squares
+
+    def _fitness(self, networks: Sequence[Network]) -> Array:
+        if isinstance(networks, Variants):
+            outputs = predict_many(networks.template, networks.parameters, self.inputs)
+            penalties = self.penalty(networks.parameters) if self.settings.weight_decay else 0.0
+        else:
+            outputs = predict(networks, self.inputs)
+            penalties = np.array([self.penalty(network.parameters) for network in networks])
+        with np.errstate(over="ignore", invalid="ignore"):
+            # A network that overflows is merely the worst.
+            fitness: Array = -np.fmin(
+                total_loss(outputs, self.targets, self.settings.loss_function) + penalties, WORST_LOSS
+            )
+        return fitness
