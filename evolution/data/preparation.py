@@ -57,8 +57,8 @@ def prepare(sheet: Sheet, settings: PreparationSettings) -> State:
     )
     if layout.inputs > MAX_INPUTS or layout.inputs * len(sheet) > MAX_VALUES:
         raise InputError(
-            f"{sheet.name} gives {len(sheet):,} rows of {layout.inputs:,} inputs; the limits are {MAX_INPUTS:,} "
-            f"inputs and {MAX_VALUES:,} values. Ignore the columns with the most categories"
+            f"{sheet.name} gives {len(sheet):,} rows of {layout.inputs:,} inputs; the limits are "
+            f"{MAX_INPUTS:,} inputs and {MAX_VALUES:,} values. Ignore the columns with the most categories"
         )
     return examples(layout, layout.read(sheet), targets, parts) | {"notes": notes}
 

@@ -12,6 +12,48 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name="DataSet",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("name", models.CharField(editable=False, max_length=100, unique=True)),
+                ("digest", models.CharField(editable=False, max_length=64)),
+                ("content", models.BinaryField()),
+                ("size", models.PositiveIntegerField(editable=False, verbose_name="bytes")),
+                ("uploaded_at", models.DateTimeField(default=django.utils.timezone.now, editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Experiment",
+            fields=[
+                (
+                    "record",
+                    models.OneToOneField(
+                        editable=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        parent_link=True,
+                        primary_key=True,
+                        related_name="+",
+                        serialize=False,
+                        to="arena.jobrecord",
+                    ),
+                ),
+                ("name", models.CharField(max_length=100)),
+                ("author", models.CharField(blank=True, editable=False, max_length=150)),
+                ("recipes", models.JSONField(editable=False)),
+                ("seeds", models.PositiveIntegerField(editable=False)),
+                ("first_seed", models.PositiveBigIntegerField(editable=False)),
+            ],
+            options={
+                "abstract": False,
+            },
+            bases=("arena.jobrecord",),
+        ),
+        migrations.CreateModel(
             name="Run",
             fields=[
                 (
@@ -185,6 +227,44 @@ class Migration(migrations.Migration):
                 "ordering": ["generation"],
                 "constraints": [
                     models.UniqueConstraint(fields=("run", "generation"), name="chunk_per_generation")
+                ],
+            },
+        ),
+        migrations.CreateModel(
+            name="Entry",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                ("recipe", models.CharField(max_length=80)),
+                ("seed", models.PositiveBigIntegerField()),
+                ("outcome", models.JSONField(null=True)),
+                (
+                    "experiment",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="entries",
+                        to="evolution.experiment",
+                    ),
+                ),
+                (
+                    "run",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="entry",
+                        to="evolution.run",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name_plural": "entries",
+                "ordering": ["pk"],
+                "constraints": [
+                    models.UniqueConstraint(fields=("experiment", "recipe", "seed"), name="entry_per_seed")
                 ],
             },
         ),

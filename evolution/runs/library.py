@@ -3,6 +3,7 @@ from pathlib import Path
 from arena.models import Bot
 from arena.players import Player
 from evolution.library import Library
+from evolution.models.data_set import DataSet
 from ratings.errors import InputError
 
 
@@ -20,3 +21,9 @@ class StoredLibrary(Library):
 
     def file(self, name: str) -> Path:
         raise InputError(f"{name!r} is not stored here, and a run on the site cannot read files by path.")
+
+    def table(self, name: str) -> bytes:
+        content = DataSet.objects.filter(name=name).values_list("content", flat=True).first()
+        if content is None:
+            raise InputError(f"No uploaded data set is called {name!r}. Add it under Data sets in the admin.")
+        return bytes(content)

@@ -1,0 +1,36 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest, HttpResponse
+
+from evolution.models.data_set import DataSet
+
+
+@admin.register(DataSet)
+class DataSetAdmin(admin.ModelAdmin[DataSet]):
+    """Our own page replaces Django's forms, which would hold SQLite's write lock while a file is read."""
+
+    list_display = ["name", "size", "uploaded_at"]
+    search_fields = ["name"]
+    ordering = ["-pk"]
+
+    def get_queryset(self, request: HttpRequest) -> QuerySet[DataSet]:
+        return DataSet.objects.listed()
+
+    def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
+        from evolution.views.data_sets import learn
+
+        if not (self.has_add_permission(request) and request.user.has_perm("evolution.add_run")):
+            raise PermissionDenied
+        return learn(request, None)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        from evolution.views.data_sets import learn
+
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        if (data_set := self.get_object(request, object_id)) is None:
+            raise Http404
+        return learn(request, data_set)

@@ -1,0 +1,58 @@
+from typing import Any
+
+from django.contrib import admin
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.utils.html import format_html
+
+from arena.jobs.admin import JOB_ACTIONS
+from evolution.models.experiment import Experiment
+
+
+@admin.register(Experiment)
+class ExperimentAdmin(admin.ModelAdmin[Experiment]):
+    """Django's list, with our own pages in place of its forms. They load the kernels, so they import late."""
+
+    list_display = ["name", "status", "progress_bar", "seeds", "author", "created_at"]
+    list_filter = ["status"]
+    search_fields = ["name", "author"]
+    ordering = ["-pk"]
+    actions = JOB_ACTIONS
+
+    def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
+        from evolution.views.experiments import launch
+
+        if not self.has_add_permission(request):
+            raise PermissionDenied
+        return launch(request)
+
+    def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
+        from evolution.views.experiments import results
+
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return results(request, self.get_object(request, object_id), self.has_change_permission(request))
+
+    def delete_model(self, request: HttpRequest, experiment: Experiment) -> None:
+        experiment.cancel()
+        experiment.delete()
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet[Experiment]) -> None:
+        for experiment in queryset:
+            self.delete_model(request, experiment)
+
+    def get_deleted_objects(
+        self, objs: Any, request: HttpRequest
+    ) -> tuple[list[Any], dict[str, int], set[str], list[str]]:
+        return (
+            [f"{each}: its results, but not its runs" for each in objs],
+            {"experiments": len(objs)},
+            set(),
+            [],
+        )
+
+    @admin.display(description="progress", ordering="progress")
+    def progress_bar(self, experiment: Experiment) -> str:
+        bar = format_html('<progress value="{}" aria-label="Progress"></progress>', experiment.progress)
+        return experiment.error or bar

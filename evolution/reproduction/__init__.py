@@ -1,0 +1,1 @@
+"""Both papers' results, regenerated and set beside the published ones."""

@@ -1,0 +1,72 @@
+"""The parts of the report, and its one self-contained HTML file."""
+
+import tomllib
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache
+from importlib.resources import files
+from typing import Any
+
+from django.template.loader import render_to_string
+
+from evolution.charts import Chart
+from evolution.experiments.summary import Measure
+
+STYLES = ("uplot/uPlot.min.css", "charts.css", "reproduction.css")
+SCRIPTS = ("uplot/uPlot.iife.min.js", "charts.js")
+
+
+@dataclass(frozen=True)
+class Table:
+    caption: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[object]]
+
+
+@dataclass(frozen=True)
+class Claim:
+    """`holds` is None where there is nothing to judge by."""
+
+    text: str
+    holds: bool | None
+    evidence: str
+
+    @property
+    def verdict(self) -> str:
+        return {True: "Reproduced", False: "Not reproduced", None: "Not judged"}[self.holds]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    title: str
+    note: str = ""
+    tables: Sequence[Table] = ()
+    charts: Sequence[Chart] = ()
+    measures: Sequence[Measure] = ()
+
+
+@dataclass
+class Section:
+    title: str
+    method: str
+    claims: list[Claim] = field(default_factory=list)
+    exhibits: list[Exhibit] = field(default_factory=list)
+
+
+def published(paper: str, number: int) -> list[list[str]]:
+    return [row.split() for row in _published()[paper][str(number)]]
+
+
+def render_report(sections: Sequence[Section], command: str, environment: str) -> str:
+    context = {"sections": sections, "command": command, "environment": environment}
+    assets = {"styles": _static(STYLES), "scripts": _static(SCRIPTS), "licence": _static(["uplot/LICENSE"])}
+    return render_to_string("evolution/reproduction.html", context | assets)
+
+
+@cache
+def _published() -> dict[str, Any]:
+    return tomllib.loads((files(__package__) / "published.toml").read_text("utf-8"))
+
+
+def _static(names: Iterable[str]) -> str:
+    return "\n".join((files("evolution") / "static/evolution" / name).read_text("utf-8") for name in names)

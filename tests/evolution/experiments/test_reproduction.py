@@ -1,0 +1,71 @@
+import json
+import re
+
+import pytest
+
+from arena.league.publishing import publish
+from arena.models.person import Person
+from arena.models.standing import Record
+from arena.players import Layered, Player
+from evolution.experiments.trials import Trial, run_trials
+from evolution.reproduction import parity, tic_tac_toe
+from evolution.reproduction.people import human_games
+from evolution.reproduction.report import published, render_report
+
+
+def parity_trials(errors):
+    curve = [[1], [0], [1]]
+    return [
+        Trial({"sse": error, "solved": 1, "hidden": 5, "evaluations": 1}, {"error": curve, "hidden": curve})
+        for error in errors
+    ]
+
+
+@pytest.mark.parametrize(
+    ("standard", "lower"), [([4.5, 4.8, 5.0], True), ([0.6, 0.9, 1.0], False), ([0.1, 0.2, 0.1], False)]
+)
+def test_a_verdict_follows_the_runs(standard, lower):
+    ccga = parity_trials([0.7, 0.8, 0.9])
+    section = parity.section({"parity-ccga": ccga, "parity-ga": parity_trials(standard), "parity-fast": ccga})
+    verdicts = {claim.text: claim.holds for claim in section.claims}
+    assert verdicts["The CCGA ends with a lower error than the standard GA."] is lower
+    assert verdicts["The standard GA ends with a mean error of 4.79."] is lower
+    assert verdicts["The CCGA ends with a mean error of 0.80."] is True
+
+
+def test_the_published_totals_add_up():
+    wins, totals = published("mahmood-al-khateeb", 3), published("mahmood-al-khateeb", 5)
+    assert [sum(int(cell) for cell in row[1:-1] if cell != "-") for row in wins] == [
+        int(row[1]) for row in totals
+    ]
+
+
+def test_peoples_real_games_fill_tables_12_to_14(db):
+    assert human_games() is None
+    bot = publish(Player("tic-tac-toe", Layered.zeros((9, 1), "sigmoid")), "<i>Ann", key="test")
+    for kind, wins in [("member", 1), ("guest", 7), ("program", 50)]:
+        person = Person.objects.create(kind=kind, name="Private")
+        Record.objects.create(person=person, bot=bot, wins=wins, draws=2, losses=3)
+    assert human_games() == ("<i>Ann", {"H1": (3, 2, 7), "H2": (3, 2, 1)})
+
+    small = [recipe.changed({"parents": 2, "offspring": 2}) for recipe in tic_tac_toe.recipes(10)]
+    trials = run_trials(small, [0], keep_champions=True)
+    assert len({own[0].measures["games"] for own in trials.values()}) == 1
+    section = tic_tac_toe.section(trials, human_games())
+    tables = {exhibit.title: exhibit.tables for exhibit in section.exhibits}
+    assert tables["Table 12: games against people"][1].rows == [["H1", 12, 3, 2, 7], ["H2", 6, 3, 2, 1]]
+    assert all(
+        len(row) == len(table.header) for pair in tables.values() for table in pair for row in table.rows
+    )
+    page = render_report([section], "", "")
+    assert "&lt;i&gt;Ann" in page and "<i>Ann" not in page and "Private" not in page
+
+
+@pytest.mark.slow
+def test_the_command_writes_one_self_contained_report(evoarena, tmp_path):
+    budget = ["--parity-seeds", 2, "--seeds", 2, "--generations", 10, "--processes", 1]
+    result = evoarena("reproduce", *budget, "--json")
+    page = (tmp_path / json.loads(result.stdout)["report"]).read_text("utf-8")
+    assert set(re.findall(r"Table (\d+)", page)) == {"1", *map(str, range(3, 15))}
+    assert "no rated games between people" in page and "Section 10" in page
+    assert not re.search(r"<link|\ssrc=|url\(|@import", page)
