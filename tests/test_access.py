@@ -38,6 +38,7 @@ ACCESS = [
     (r"(runs/(progress/|origin/<int:pk>/)?|api/runs)$", EVERYONE, OPERATOR),
     (r"(api/)?runs/", OPERATOR, OPERATOR),
     (r"account/tokens/<int:pk>/", NOBODY, OWNER),
+    (r"account/delete/", ("member", "other"), ("member", "other")),
     (r"account/", SIGNED_IN, SIGNED_IN),
     (r"(me/(data/)?|games/new/|sign-(up|in|out)/|password/.*|rate/.*)$", EVERYONE, EVERYONE),
     (r"games/<slug:key>/", EVERYONE, OWNER),
