@@ -151,7 +151,7 @@ class Job(JobRecord):
     class Meta:
         abstract = True
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
+    def save(self, **options: Any) -> None:
         if self._state.adding:
             self.model_label = self._meta.label
             with transaction.atomic():

@@ -43,7 +43,7 @@ class Slice:
         self._lease = lease
         self._key = (job.pk, job.created_at)
         # Taken out, so that a slice that fails or is void leaves no half-advanced state behind.
-        self._memory = _memories.pop(self._key, None) or Memory(job.revision)
+        self._memory = _memories.pop(self._key, Memory(job.revision))
         if self._memory.revision != job.revision:
             self._memory = Memory(job.revision, overheads=self._memory.overheads)
         self._opened = monotonic()
