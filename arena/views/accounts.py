@@ -34,7 +34,7 @@ class SignUpForm(UserCreationForm[User]):
         fields = ["username", "email"]
         labels = {"username": "Name"}
         help_texts = {
-            "username": "Shown on the leaderboards. Letters, digits and . _ - only.",
+            "username": "Shown on the leaderboards. No spaces.",
             "email": EMAIL_HELP,
         }
 

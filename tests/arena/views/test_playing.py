@@ -185,3 +185,21 @@ def test_query_counts_do_not_grow(client, bot):
             person=game.person, bot=opponent, game=bot.game, rated=False, person_first=True
         )
     assert counts() == few
+
+
+def test_the_front_page_shows_the_first_run_until_there_are_bots(client):
+    assert reverse("run-progress") in client.get("/").text
+    make_bot()
+    assert reverse("run-progress") not in client.get("/").text
+
+
+def test_error_pages_say_what_to_do(monkeypatch):
+    monkeypatch.setattr(home, "visitor", lambda request: 1 / 0)
+    client = Client(raise_request_exception=False, enforce_csrf_checks=True)
+    for response, status, advice in [
+        (client.get("/"), 500, "Reload the page"),
+        (client.get("/games/unknown/"), 404, "copied whole"),
+        (client.post(reverse("new-game")), 403, "reload the page"),
+        (client.get("/watch/", headers={"Host": "elsewhere.invalid"}), 400, "try again"),
+    ]:
+        assert (response.status_code, advice in response.text) == (status, True)
