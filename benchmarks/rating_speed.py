@@ -62,7 +62,7 @@ def ladder(players: int, games: int) -> Games:
     random = np.random.default_rng(1)
     lower = random.integers(players - 2, size=games)
     first, second = random.permuted([lower, lower + random.integers(1, 3, size=games)], axis=0)
-    return simulate(10.0 * np.arange(players), first, second, random)
+    return simulate(np.arange(0, 10 * players, 10, dtype=np.float64), first, second, random)
 
 
 def as_pgn(games: Games, moves: str = "") -> Iterator[str]:

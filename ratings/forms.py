@@ -1,5 +1,6 @@
 """The rating options as a form."""
 
+from collections.abc import Mapping
 from dataclasses import asdict
 from typing import Any
 
@@ -61,8 +62,8 @@ class OptionsForm(forms.Form):
 
     choices: dict[str, Any]
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+    def __init__(self, data: Mapping[str, Any] | None = None, initial: dict[str, Any] | None = None) -> None:
+        super().__init__(data, initial=initial, label_suffix="")
 
     def clean(self) -> None:
         given = {name: value for name, value in self.cleaned_data.items() if value not in (None, "")}

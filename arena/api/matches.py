@@ -1,5 +1,7 @@
 """A program's games against bots. The referee, the rating rules and the rate limits are those of people."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from django.http import Http404
@@ -10,6 +12,7 @@ from arena.api.auth import ProgramRequest, ProgramToken
 from arena.api.schemas import Body, GameName, Name, Page, Window, answers, known_bot
 from arena.limits import spend
 from arena.models.human_game import HumanGame
+from arena.models.person import Person
 
 router = Router(tags=["Playing"], auth=ProgramToken())
 
@@ -105,9 +108,7 @@ def get_match(request: ProgramRequest, key: Name) -> HumanGame:
 @router.post("/matches/{key}/moves", response=_ACTION)
 def play_move(request: ProgramRequest, key: Name, move: Move) -> HumanGame:
     """The answer holds the bot's reply."""
-    spend(request, "move")
-    match = _own(request, key)
-    referee.play_move(match, request.auth, move.move, move.ply)
+    match = _act(request, key, partial(referee.play_move, move=move.move, ply=move.ply))
     referee.reply(match)
     return match
 
@@ -115,26 +116,24 @@ def play_move(request: ProgramRequest, key: Name, move: Move) -> HumanGame:
 @router.post("/matches/{key}/reply", response=_ACTION)
 def ask_for_reply(request: ProgramRequest, key: Name) -> HumanGame:
     """Make the bot move if it is its turn, as after a request that was cut off. Always safe."""
-    spend(request, "move")
-    match = _own(request, key)
-    referee.reply(match)
-    return match
+    return _act(request, key, lambda match, _: referee.reply(match))
 
 
 @router.post("/matches/{key}/resign", response=_ACTION)
 def resign(request: ProgramRequest, key: Name) -> HumanGame:
-    spend(request, "move")
-    match = _own(request, key)
-    referee.resign(match, request.auth)
-    return match
+    return _act(request, key, referee.resign)
 
 
 @router.post("/matches/{key}/abort", response=_ACTION)
 def abort(request: ProgramRequest, key: Name) -> HumanGame:
     """Call the match off without a result. A rated one allows it only before your second move."""
+    return _act(request, key, referee.abort)
+
+
+def _act(request: ProgramRequest, key: str, action: Callable[[HumanGame, Person], None]) -> HumanGame:
     spend(request, "move")
     match = _own(request, key)
-    referee.abort(match, request.auth)
+    action(match, request.auth)
     return match
 
 

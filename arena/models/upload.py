@@ -23,6 +23,7 @@ MAX_SENT_BYTES = 50_000_000
 MAX_UNPACKED_BYTES = 200_000_000
 MAX_PLAYERS = 10_000
 MAX_PAIRS = 1_500_000
+MAX_READING_SECONDS = 45
 MAX_STORED_BYTES = 2_000_000_000
 #: LOS is kept among this many players from the top of the table.
 LOS_PLAYERS = 200
@@ -82,7 +83,7 @@ class Upload(Job):
         results = read_results(
             *((file.name, bytes(file.gzipped)) for file in self.files.order_by("pk")),
             aliases=choices.pop("aliases", {}),
-            limits=Limits(MAX_UNPACKED_BYTES, MAX_PLAYERS, MAX_PAIRS),
+            limits=Limits(MAX_UNPACKED_BYTES, MAX_PLAYERS, MAX_PAIRS, MAX_READING_SECONDS),
         )
         ratings = rate(results.tallies, Options(**choices))
         top = [player.name for player in ratings.players[:LOS_PLAYERS]]

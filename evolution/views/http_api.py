@@ -13,7 +13,8 @@ from arena.api.auth import AnyonesRequest, OperatorRequest, OperatorToken, Optio
 from arena.api.bots import BotDetails
 from arena.api.schemas import Body, Name, Page, Window, answers, one_of
 from arena.jobs import models as jobs
-from arena.models import bot as bots
+from arena.models.bot import NAME_LENGTH as BOT_NAME_LENGTH
+from arena.models.bot import Bot
 from evolution import runs
 from evolution.models.run import NAME_LENGTH, Run, Steering, is_operator
 from evolution.recipes import Recipe, load_recipe, presets
@@ -59,7 +60,7 @@ class ChangeRequest(Body):
 
 
 class Publishing(Body):
-    name: str = Field("", max_length=bots.NAME_LENGTH)
+    name: str = Field("", max_length=BOT_NAME_LENGTH)
 
 
 class Change(Schema):
@@ -94,7 +95,7 @@ class RunDetails(RunSummary):
     error: str = Field(description="Why it failed. Shown to operators only.")
 
     @staticmethod
-    def resolve_bots(run: Run) -> list[bots.Bot]:
+    def resolve_bots(run: Run) -> list[Bot]:
         return [publication.bot for publication in run.publications.select_related("bot")]
 
     @staticmethod
@@ -166,7 +167,7 @@ def list_changes(request: OperatorRequest, run: int, window: Query[Window]) -> d
 def steer_run(request: OperatorRequest, run: int, change: ChangeRequest) -> Status[Steering]:
     """Checked now, applied at the next generation boundary. More `generations` continue a finished run."""
     found = _visible(request, run)
-    bot = bots.Bot.objects.named(found.game, change.inject) if change.inject else None
+    bot = Bot.objects.named(found.game, change.inject) if change.inject else None
     return Status(201, runs.steer(found, change.settings, inject=bot, author=request.auth.username))
 
 
@@ -177,7 +178,7 @@ def fork_run(request: OperatorRequest, run: int, fork: Fork) -> Status[Run]:
 
 
 @router.post("/runs/{run}/bots", response=answers(BotDetails, *_REFUSALS, status=201), auth=may_change)
-def publish_best(request: OperatorRequest, run: int, publishing: Publishing) -> Status[bots.Bot]:
+def publish_best(request: OperatorRequest, run: int, publishing: Publishing) -> Status[Bot]:
     """Publish the best network so far. A worker then rates it."""
     return Status(201, runs.publish_best(_visible(request, run), publishing.name))
 

@@ -8,6 +8,11 @@ Integers = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 
+def sums(bins: Integers, values: Floats, length: int = 0) -> Floats:
+    """The total of the values in each bin."""
+    return np.bincount(bins, values, length).astype(np.float64, copy=False)
+
+
 def distinct(keys: Integers) -> tuple[Integers, Integers]:
     """`np.unique(keys, return_inverse=True)` for keys from zero up, at a fraction of its time."""
     place_bits = len(keys).bit_length()

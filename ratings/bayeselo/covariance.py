@@ -77,11 +77,13 @@ class Covariance:
         """One sparse solve for each player, for a few players of a group too large to invert."""
         pool = self._pool
         solver = Solver(pool)
-        block = np.empty((len(players), len(players)))
-        for row, player in enumerate(players):
-            push = pool.centred((np.arange(pool.size) == player).astype(float))
-            block[row] = pool.centred(solver.solve(self._stiffness, push[None])[0])[players]
-        return block
+        rows = []
+        for some in np.array_split(players, len(players) // 100 + 1):
+            pushes = np.array(
+                [pool.centred((np.arange(pool.size) == player).astype(float)) for player in some]
+            )
+            rows += [pool.centred(moved)[players] for moved in solver.solve(self._stiffness, pushes)]
+        return np.array(rows)
 
     @cached_property
     def _members(self) -> list[Integers]:

@@ -137,7 +137,7 @@ class Fitter:
         right_sides = np.array(
             [likelihood.net(row) for row in (slopes.first[0], *slopes.second[1 : 1 + count])]
         )
-        solved = self._solver.solve(stiffness, right_sides, tolerance=1e-10 if count else 1e-4)
+        solved = self._solver.solve(stiffness, right_sides, tolerance=1e-7 if count else 1e-4)
         if not count:
             return _Step(Point(solved[0], 0.0, 0.0), stiffness)
 

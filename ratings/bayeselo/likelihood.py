@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ratings.bayeselo.arrays import Floats, Integers, distinct
+from ratings.bayeselo.arrays import Floats, Integers, distinct, sums
 from ratings.bayeselo.tallies import Tallies
 
 #: For each term, +1 if its winner is the pair's lower-numbered player, and +1 if its winner moved first.
@@ -51,7 +51,7 @@ class Likelihood:
         keys, pair_of = distinct(low * self.players + high)
         self.low: Integers = keys // self.players
         self.high: Integers = keys - self.low * self.players
-        self.pair_games = np.bincount(pair_of, tallies.wins + tallies.draws + tallies.losses)
+        self.pair_games = sums(pair_of, tallies.wins + tallies.draws + tallies.losses)
         self.games = self.per_player(self.pair_games, self.pair_games)
 
         share = prior / 4 / self.games
@@ -65,8 +65,7 @@ class Likelihood:
         self.draws = float(tallies.draws.sum() + 2 * virtual.sum())
 
     def per_player(self, for_low: Floats, for_high: Floats) -> Floats:
-        totals = np.bincount(self.low, for_low, self.players) + np.bincount(self.high, for_high, self.players)
-        return totals.astype(np.float64, copy=False)
+        return sums(self.low, for_low, self.players) + sums(self.high, for_high, self.players)
 
     def net(self, for_low: Floats) -> Floats:
         """Sums what each pair gives to its lower player and takes from its higher."""

@@ -7,7 +7,7 @@ from statistics import NormalDist
 
 import numpy as np
 
-from ratings.bayeselo.arrays import Floats, Integers
+from ratings.bayeselo.arrays import Floats, Integers, sums
 from ratings.bayeselo.covariance import MAX_INVERTED, Covariance
 from ratings.bayeselo.fit import CONVERGED_ELO, Fit, Fitter, model_at
 from ratings.bayeselo.likelihood import Likelihood
@@ -182,9 +182,7 @@ def _placed(centred: Floats, pool: Pool, options: Options, index: Mapping[str, i
 
 def _rows(tallies: Tallies, pool: Pool, elos: Floats, plus: Floats, minus: Floats) -> list[Rating]:
     def total(as_first: Floats, as_second: Floats) -> Floats:
-        return np.bincount(tallies.first, as_first, pool.size) + np.bincount(
-            tallies.second, as_second, pool.size
-        )
+        return sums(tallies.first, as_first, pool.size) + sums(tallies.second, as_second, pool.size)
 
     likelihood = pool.likelihood
     games = likelihood.games

@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ratings.bayeselo.arrays import Floats, Integers, distinct
+from ratings.bayeselo.arrays import Floats, Integers, distinct, sums
 from ratings.errors import InputError
 
 Row = tuple[str, str, float, float, float]
@@ -71,19 +71,17 @@ class Tallies:
         first, second = np.asarray(first, np.int64), np.asarray(second, np.int64)
         counted = np.flatnonzero((first != second) & ((counts[0] > 0) | (counts[1] > 0) | (counts[2] > 0)))
         pairs, pair_of = distinct(first[counted] * len(names) + second[counted])
-        totals = [
-            np.bincount(pair_of, column[counted], len(pairs)).astype(float, copy=False) for column in counts
-        ]
+        totals = [sums(pair_of, column[counted], len(pairs)) for column in counts]
         first, second = np.divmod(pairs, max(len(names), 1))
         played = np.zeros(len(names), bool)
         played[first] = played[second] = True
         renumbered = np.cumsum(played) - 1
-        kept = tuple(names[player] for player in np.flatnonzero(played))
+        kept = tuple(names[player] for player in np.flatnonzero(played).tolist())
         return cls(kept, renumbered[first], renumbered[second], *totals)
 
     @property
     def games(self) -> int:
-        return round(self.wins.sum() + self.draws.sum() + self.losses.sum())
+        return round(float(self.wins.sum() + self.draws.sum() + self.losses.sum()))
 
     def rows(self) -> Iterator[Row]:
         columns = (self.first, self.second, self.wins, self.draws, self.losses)

@@ -1,6 +1,7 @@
 """The running count of games. Its memory follows the number of pairs, not of games."""
 
 import math
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from ratings.bayeselo.arrays import Floats, Integers, distinct
+from ratings.bayeselo.arrays import Floats, Integers, distinct, sums
 from ratings.bayeselo.tallies import Tallies
 from ratings.errors import InputError
 from ratings.readers.names import is_placeholder, resolve_aliases
@@ -32,6 +33,8 @@ class Limits:
     players: int = MAX_PLAYERS
     #: Pairs that met, each colour order counted apart.
     pairs: float = math.inf
+    #: Processor time. A file can be made that is far slower to read than its size suggests.
+    seconds: float = math.inf
 
 
 class Codes(dict[Text, int]):
@@ -59,6 +62,7 @@ class Ledger:
         self._limits = limits
         self._max_players = min(limits.players, MAX_PLAYERS)
         self._bytes_read = 0
+        self._deadline = time.thread_time() + limits.seconds
         self._players: dict[str, int] = {}
         self._keys: list[Integers] = [np.empty(0, np.int64)]
         self._counts: list[Floats] = [np.empty(0)]
@@ -70,6 +74,8 @@ class Ledger:
             if self._bytes_read > self._limits.unpacked_bytes:
                 megabytes = self._limits.unpacked_bytes / 1e6
                 raise InputError(f"there is too much to read: the limit is {megabytes:,g} MB, unpacked")
+            if time.thread_time() > self._deadline:
+                raise InputError(f"reading takes too long: the limit is {self._limits.seconds:g} seconds")
             yield block
 
     def player(self, name: str) -> int:
@@ -106,10 +112,10 @@ class Ledger:
             keys, key_of = distinct(np.concatenate(self._keys))
             self._keys, self._counts = (
                 [keys],
-                [np.bincount(key_of, np.concatenate(self._counts)).astype(float)],
+                [sums(key_of, np.concatenate(self._counts))],
             )
             self._backlog = 0
-            self._check_pairs(np.count_nonzero(np.diff(keys >> 2)) + 1)
+            self._check_pairs(int(np.count_nonzero(np.diff(keys >> 2))) + 1)
 
     def tallies(self) -> Tallies:
         if self._unused_aliases:

@@ -13,9 +13,12 @@ from ratings.readers.source import Source, clean, decode, read_blocks, source_na
 
 Row = tuple[int, list[str]]
 
+MAX_COLUMNS = 20_000
+
 # In order of preference: commas also turn up inside the names and numbers of the other kinds.
 _DELIMITERS = "\t;,|"
 _SAMPLE_LINES = 200
+_SAMPLE_CHARACTERS = 300_000
 _REMARKS = ("#", "```")
 _DECIMAL_POINT = re.compile(r"[+-]?([1-9]\d{0,2}(,\d{3})+|\d*)(\.\d*)?([eE][+-]?\d+)?", re.ASCII)
 _SWAP_MARKS = str.maketrans(",.", ".,")
@@ -44,7 +47,7 @@ class Table:
     ) -> None:
         self.name = name
         lines = chain.from_iterable(io.StringIO(decode(block, name)) for block in blocks)
-        head = list(islice(lines, _SAMPLE_LINES))
+        head = _head(lines, name)
         self.delimiter = max(_DELIMITERS, key=lambda mark: _fitness(_sample(head, mark), is_header))
         sample = _sample(head, self.delimiter)
         if not sample:
@@ -86,12 +89,27 @@ class Table:
         return InputError(f"{self.name}, line {line}: {problem}")
 
     def _is_data(self, line: int, cells: list[str]) -> bool:
+        if not "".join(cells).strip():
+            return False
         filled = _filled_width(cells)
-        if filled == 0 or (filled == 1 and cells[0].startswith(_REMARKS)):
+        if filled == 1 and cells[0].startswith(_REMARKS):
             return False
         if len(cells) < len(self.header) or (filled > len(self.header) and len(cells) > self._saved_width):
             raise self.error(line, f"the row has {len(cells)} cells, but the header has {len(self.header)}")
         return True
+
+
+def _head(lines: Iterator[str], name: str) -> list[str]:
+    """Enough lines to tell the separator, the header and the decimal mark."""
+    head, size = [], 0
+    for line in islice(lines, _SAMPLE_LINES):
+        if max(map(line.count, _DELIMITERS)) >= MAX_COLUMNS:
+            raise InputError(f"{name} has too many columns: the limit is {MAX_COLUMNS:,}")
+        head.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(head) > 5:
+            break
+    return head
 
 
 def _sample(lines: list[str], delimiter: str) -> list[Row]:

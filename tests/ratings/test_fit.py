@@ -66,10 +66,11 @@ def test_a_long_ladder_reaches_the_optimum_and_mm_alone_admits_that_it_did_not(m
 
 
 @pytest.mark.parametrize("fitted", [False, True])
-def test_both_linear_solvers_agree(monkeypatch, fitted):
+def test_the_direct_and_the_iterative_solver_agree(monkeypatch, fitted):
     tallies, options = tallies_of(mixed(60, 900)), Options(fit_advantage=fitted, fit_drawelo=fitted)
     banded = rate(tallies, options)
     monkeypatch.setattr(curvature, "_BAND_BUDGET", 0)
+    monkeypatch.setattr(curvature, "_THIN_BAND", 3)
     for player in rate(tallies, options).players:
         assert player.elo == pytest.approx(banded[player.name].elo, abs=1e-3)
 

@@ -103,6 +103,7 @@ def test_files_as_they_come_give_the_clean_result(monkeypatch, form, block_bytes
         (game("A", "A", "1-0") + game("A", "B", "*"), "1 unfinished, 1 of self-play"),
         (game("A" * 501, "B", "1-0"), "longer than 500"),
         (gzip.compress(pgn().encode())[:-20], "cut short"),
+        pytest.param("a," * 30_000, "too many columns", id="wide"),
         (b"PK\x03\x04rest", "workbook"),
     ],
 )
@@ -151,6 +152,7 @@ def test_look_alike_names_are_pointed_out_and_merged_by_alias():
         (Limits(unpacked_bytes=200), "too much to read"),
         (Limits(players=2), "players"),
         (Limits(pairs=1), "pairs"),
+        (Limits(seconds=-1), "too long"),
     ],
 )
 def test_limits_cover_all_files_together(limits, message):
