@@ -32,7 +32,8 @@ class Series:
 
     def to_data(self) -> dict[str, Any]:
         x = np.asarray(self.x, dtype=float)
-        kept = np.unique(np.r_[0 : len(x) : thinning_stride(len(x)), len(x) - 1]) if len(x) else []
+        rows = np.arange(len(x))
+        kept = np.union1d(rows[:: thinning_stride(len(x))], rows[-1:])
         data: dict[str, Any] = {"label": self.label, "style": self.style, "x": x[kept].tolist()}
         for name, values in (("y", self.y), ("low", self.low), ("high", self.high)):
             if values is not None:

@@ -17,23 +17,19 @@ from evolution.models import Run
 View = Callable[..., HttpResponse]
 
 
+class ExperimentFilter(admin.EmptyFieldListFilter):
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.title = "experiment"
+
+
 @admin.register(Run)
 class RunAdmin(admin.ModelAdmin[Run]):
     """Django's list, with our own pages in place of its add and change forms."""
 
-    list_display = [
-        "name",
-        "id",
-        "subject",
-        "status",
-        "progress_bar",
-        "generation",
-        "priority",
-        "public",
-        "created_at",
-    ]
+    list_display = ["name", "subject", "status", "progress_bar", "priority", "public"]
     list_editable = ["priority", "public"]
-    list_filter = ["status", "game", "public"]
+    list_filter = ["status", "game", "public", ("entry", ExperimentFilter)]
     search_fields = ["name", "author"]
     ordering = ["-pk"]
     actions = ["compare", *JOB_ACTIONS]
@@ -66,8 +62,11 @@ class RunAdmin(admin.ModelAdmin[Run]):
                 for name in steering.BUTTONS
             ),
         ]
-        replaced = {pattern.name for pattern in own}
-        return own + [pattern for pattern in super().get_urls() if pattern.name not in replaced]
+        inherited = ("evolution_run_changelist", "evolution_run_delete")
+        return own + [pattern for pattern in super().get_urls() if pattern.name in inherited]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"title": "Runs"})
 
     def save_model(self, request: HttpRequest, run: Run, form: Any, change: bool) -> None:
         """Only what was edited: a worker may have saved the rest since it was read."""
@@ -87,7 +86,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
 
     @admin.display(description="learns", ordering="game")
     def subject(self, run: Run) -> str:
-        return run.game_title or str(run.recipe["problem"]["kind"]).capitalize()
+        return run.game_title or str(run.recipe["problem"]["kind"]).replace("-", " ").capitalize()
 
     @admin.display(description="progress", ordering="progress")
     def progress_bar(self, run: Run) -> str:

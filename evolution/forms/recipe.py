@@ -5,19 +5,25 @@ from contextlib import contextmanager
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 from django.http import QueryDict
+from django.urls import reverse
+from django.utils.html import format_html
 from pydantic.fields import FieldInfo
 
+from arena.games import GAME_TITLES
 from arena.jobs.models import Priority
 from arena.models import Bot
 from evolution.forms.widgets import choice_field, field_for, text_of
+from evolution.models.data_set import DataSet
 from evolution.models.run import NAME_LENGTH
 from evolution.recipes import SECTIONS, Recipe, RecipeError
 from evolution.recipes.schema import RunSettings
 from evolution.settings import is_steerable
 from ratings.errors import InputError
 
-SECTION_TITLES = {"": "Budget", "problem": "Problem", "algorithm": "Algorithm"}
+MAX_SUGGESTIONS = 500
+SECTION_TITLES = {"": "Run", "problem": "Problem", "algorithm": "Algorithm"}
 
 
 class ReportingForm(forms.Form):
@@ -82,24 +88,30 @@ class LaunchForm(SettingsForm):
             settings[key] = field_for(key, info)
             texts.setdefault(key, "" if info.is_required() else text_of(info.default))
         settings["name"].widget = settings["description"].widget = forms.HiddenInput()
-        self.game = texts.get("problem.game", "")
-        if self.game:
+        self.game = texts["problem.game"] if "problem.game" in settings else ""
+        if "problem.game" in settings:
             settings["problem.game"].widget.attrs["data-reshapes"] = True
-            settings["start_from"].widget.attrs["list"] = "bot-names"
+            settings["start_from"].widget.attrs["list"] = "stored-names"
             settings["start_from"].help_text = "A bot's name, to start from its network."
         else:
             del settings["start_from"]
+        if "problem.file" in settings:
+            settings["problem.file"].widget.attrs["list"] = "stored-names"
+            settings["problem.file"].help_text = format_html(
+                'An uploaded data set. <a href="{}">Upload one</a>.', reverse("admin:evolution_dataset_add")
+            )
         self.fields |= settings
         self.keys = list(settings)
         self.initial = texts
         if bound:
             self.is_bound, self.data = True, {"priority": Priority.NORMAL} | texts
 
-    def bot_names(self) -> list[str]:
-        if self.game not in dict(self.fields["problem.game"].widget.choices):
-            return []
-        bots = Bot.objects.filter(game=self.game).networks().active()
-        return list(bots.order_by("-pk").values_list("name", flat=True)[:500])
+    def stored_names(self) -> list[str]:
+        """Suggestions for the field that names a bot or a data set."""
+        stored: QuerySet[Any] = DataSet.objects.all()
+        if self.game in GAME_TITLES:
+            stored = Bot.objects.filter(game=self.game).networks().active()
+        return list(stored.order_by("-pk").values_list("name", flat=True)[:MAX_SUGGESTIONS])
 
     def clean(self) -> None:
         if self.errors:

@@ -63,7 +63,7 @@ class Run(Job):
     unit_seconds = models.FloatField(null=True, editable=False)
     batches = models.PositiveIntegerField(default=0, editable=False)
 
-    objects = RunQuerySet.as_manager()
+    objects = RunQuerySet.as_manager()  # type: ignore[misc]
 
     def __str__(self) -> str:
         return self.name

@@ -20,7 +20,7 @@ from ratings.errors import InputError
 MAX_RUNS = 8
 OVERLAYS = {
     "error": ("Error", "Of the best network."),
-    "fitness_best": ("Best fitness", "Comparable only between runs on the same problem."),
+    "fitness_best": ("Best fitness", "As each run's own problem scores it."),
     "nodes_best": ("Hidden nodes", "Of the best network."),
     "diversity": ("Diversity", "The spread of a weight across the population."),
 }
@@ -47,11 +47,12 @@ def compare(request: HttpRequest) -> HttpResponse:
     axis = request.GET.get("x", "")
     axis = axis if axis in axes else "games" if "games" in axes else "evaluations"
     histories = {f"{run.pk} · {run.name}": run.overview for run in runs}
+    one_problem = len({run.recipe["problem"]["kind"] for run in runs}) == 1
     context = {
         "runs": runs,
         "axes": axes,
         "axis": axis,
-        "charts": list(_overlays(histories, axis)),
+        "charts": list(_overlays(histories, axis, one_problem)),
         "differences": {key: list(map(text_of, values)) for key, values in recipe_differences(runs).items()},
         "one_game": bool(runs[0].game) and len({run.game for run in runs}) == 1,
         "under_way": any(run.is_active for run in runs),
@@ -59,12 +60,13 @@ def compare(request: HttpRequest) -> HttpResponse:
     return render(request, "evolution/compare.html", context)
 
 
-def _overlays(histories: dict[str, History], axis: str) -> Iterator[Chart]:
+def _overlays(histories: dict[str, History], axis: str, one_problem: bool) -> Iterator[Chart]:
     """Every chart has a line for every run, even an empty one, so that a run keeps its colour."""
     if any("elo" in history for history in histories.values()):
         series = [strength_line(history, axis, label) for label, history in histories.items()]
         yield Chart("strength", "Absolute strength", AXES[axis], series, note=STRENGTH_NOTE)
     for name, (title, note) in OVERLAYS.items():
-        if any(name in history for history in histories.values()):
+        comparable = one_problem or name not in ("error", "fitness_best")
+        if comparable and any(name in history for history in histories.values()):
             series = [line(history, axis, label, name) for label, history in histories.items()]
             yield Chart(name, title, AXES[axis], series, note=note)

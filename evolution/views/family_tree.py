@@ -1,5 +1,6 @@
 """The layout of a population's family tree: ancestors on the left, the living on the right."""
 
+import re
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -65,7 +66,8 @@ def lay_out(members: list[Member], living: list[str]) -> FamilyTree:
 def _label(member: Member, parent: Node | None) -> str:
     if parent and parent.member["architecture"] == member["architecture"]:
         return ""
-    return Truncator(member["architecture"].split()[0]).chars(15)
+    sizes = re.search(r"\d+(-\d+)+", member["architecture"])
+    return Truncator(sizes[0] if sizes else member["architecture"]).chars(15)
 
 
 def _ancestry(by_id: dict[str, Member], name: str | None) -> list[str]:

@@ -18,7 +18,7 @@ STRENGTH_NOTE = "Elo against the reference opponents, with its 95% interval. Ran
 
 
 def axes_for(runs: Sequence[Run]) -> dict[str, str]:
-    on_games = all(run.game for run in runs)
+    on_games = all(run.games if run.generation else run.game for run in runs)
     return {name: label for name, label in AXES.items() if on_games or name != "games"}
 
 

@@ -6,6 +6,7 @@
   const MARK_REACH_PX = 8;
   const precise = new Intl.NumberFormat("en", { maximumSignificantDigits: 3 });
   const whole = new Intl.NumberFormat("en", { maximumFractionDigits: 0 });
+  const plain = new Intl.NumberFormat("en", { maximumSignificantDigits: 6 });
   const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 4 });
   const views = new WeakMap();
 
@@ -13,7 +14,8 @@
   const ticks = (_, values) =>
     values.map((value) => {
       if (value == null) return "";
-      return value !== 0 && Math.abs(value) < 1e-3 ? value.toExponential(0) : compact.format(value);
+      if (value !== 0 && Math.abs(value) < 1e-3) return value.toExponential(0);
+      return (Math.abs(value) < 1e4 ? plain : compact).format(value);
     });
 
   // Series need not share their x values, so a column has holes: find the value nearest to `index`.

@@ -83,6 +83,21 @@ def test_another_algorithm_shows_its_own_fields_and_keeps_shared_values(admin_cl
     assert form["generations"].value() == "12"
 
 
+def test_a_problem_without_a_game_loses_the_fields_for_one(admin_client, recipe):
+    data = as_submitted(LaunchForm(recipe.values()), action="reshape") | {"problem.kind": "parity"}
+    form = admin_client.post(admin_url("add"), data).context["form"]
+
+    assert "problem.bits" in form.fields
+    assert not {"problem.game", "start_from"} & form.fields.keys()
+
+
+def test_the_list_changes_a_priority(admin_client, run):
+    row = {"form-0-record": run.pk, "form-0-priority": 1, "form-TOTAL_FORMS": 1, "form-INITIAL_FORMS": 1}
+    admin_client.post(admin_url("changelist"), row | {"_save": ""})
+
+    assert Run.objects.get().priority == 1
+
+
 def test_a_recipe_is_imported_and_exported(admin_client, recipe):
     file = SimpleUploadedFile("mine.toml", to_toml(recipe).encode())
     form = admin_client.post(admin_url("add"), {"action": "import", "file": file}).context["form"]
