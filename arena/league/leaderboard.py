@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple
@@ -26,12 +26,8 @@ class Show(StrEnum):
     PEOPLE = "people"
 
 
-class Key(NamedTuple):
-    """A bot or a standing. Keys sort from the top of the board down."""
-
-    depth: float
-    is_person: bool
-    pk: int
+# Minus the height on the board, whether it is a person, and the id of the bot or the standing.
+Key = tuple[float, bool, int]
 
 
 @dataclass
@@ -91,12 +87,12 @@ class Leaderboard:
 
     @cached_property
     def keys(self) -> list[Key]:
-        keys = []
+        keys: list[Key] = []
         if self.show != Show.PEOPLE:
-            keys += [Key(-elo, False, pk) for pk, elo in Bot.objects.playable(self.game).elos().items()]
+            keys += ((-elo, False, pk) for pk, elo in Bot.objects.playable(self.game).elos().items())
         if self.show != Show.BOTS:
             people = Standing.objects.filter(game=self.game).values_list("floor", "pk")
-            keys += [Key(-floor, True, pk) for floor, pk in people]
+            keys += ((-floor, True, pk) for floor, pk in people)
         return sorted(keys)
 
     def ranks(self, search: str = "") -> Sequence[int]:
@@ -110,23 +106,21 @@ class Leaderboard:
             False: set(bots.values_list("pk", flat=True)),
             True: set(people.values_list("pk", flat=True)),
         }
-        return [rank for rank, key in enumerate(self.keys, 1) if key.pk in found[key.is_person]]
+        return [rank for rank, (_, is_person, pk) in enumerate(self.keys, 1) if pk in found[is_person]]
 
     def rank_of(self, standing: Standing) -> int | None:
         return next((rank for rank, key in enumerate(self.keys, 1) if key[1:] == (True, standing.pk)), None)
 
     def rows(self, ranks: Sequence[int]) -> list[Row]:
-        keys = [self.keys[rank - 1] for rank in ranks]
-        bots = Bot.objects.in_bulk([key.pk for key in keys if not key.is_person])
-        people = Standing.objects.select_related("person").in_bulk([key.pk for key in keys if key.is_person])
-        rows = []
-        for rank, key in zip(ranks, keys, strict=True):
-            if key.is_person and key.pk not in people:
-                continue  # A guest who has signed in since the keys were read.
-            row = Row.of_standing(people[key.pk], self.viewer) if key.is_person else Row.of_bot(bots[key.pk])
-            row.rank = rank
-            rows.append(row)
-        return rows
+        keys = {rank: self.keys[rank - 1][1:] for rank in ranks}
+        bots = Bot.objects.filter(pk__in=[pk for is_person, pk in keys.values() if not is_person])
+        people = Standing.objects.filter(pk__in=[pk for is_person, pk in keys.values() if is_person])
+        found = {(False, bot.pk): Row.of_bot(bot) for bot in bots}
+        found |= {
+            (True, one.pk): Row.of_standing(one, self.viewer) for one in people.select_related("person")
+        }
+        # A guest who has signed in since the keys were read is no longer there.
+        return [replace(found[key], rank=rank) for rank, key in keys.items() if key in found]
 
     def find(self, name: str) -> Row | None:
         """By name, a bot before a person. "@name" is always a person, and "you" is the viewer."""

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
@@ -12,15 +11,12 @@ from django.db.models import Case, F, Q, QuerySet, When
 
 from arena.league.leaderboard import Score, name_and_url
 from arena.league.scale import DEVIATIONS_PER_MARGIN
+from arena.league.star import Star, rate_star
 from arena.models.bot import Bot
 from arena.models.person import Person
 from arena.models.scale import Match
 from arena.models.standing import Record
-from ratings.bayeselo import Options, Rating, Ratings, Tallies, rate
 from ratings.bayeselo.superiority import chances_stronger
-
-# People go by their ids in a fit, since guests share a name. No id is 0.
-THE_BOT = "0"
 
 
 class HeadToHead(NamedTuple):
@@ -45,54 +41,55 @@ def head_to_head(bot: Bot, match: Match) -> HeadToHead:
 class HumanRow(NamedTuple):
     name: str
     url: str
-    rating: Rating
-    current: bool = False
-    is_program: bool = False
+    rank: int
+    elo: float
+    deviation: float
+    results: Score
+    person: Person | None
+    current: bool
 
     @property
-    def is_bot(self) -> bool:
-        return self.rating.name == THE_BOT
+    def plus(self) -> float:
+        return DEVIATIONS_PER_MARGIN * self.deviation
 
 
-@dataclass
 class HumanTable:
-    """The paper's Tables 12 to 14: plain Bayeselo over one bot's rated games with people, and no others."""
+    """The paper's Tables 12 to 14: plain Bayeselo over one bot's rated games with people, and no others.
 
-    bot: Bot
+    The bot has seat 0, and the people the seats after it.
+    """
 
-    @cached_property
-    def ratings(self) -> Ratings | None:
-        records = list(Record.objects.filter(bot=self.bot).values_list("person", "wins", "draws", "losses"))
-        if not records:
-            return None
-        people, *counts = np.array(records).T
-        seats = np.arange(1, len(records) + 1)
-        tallies = Tallies.from_counts([THE_BOT, *map(str, people.tolist())], seats, 0 * seats, *counts)
-        return rate(tallies, Options(advantage=0, intervals="variance"))
+    def __init__(self, bot: Bot) -> None:
+        self.bot = bot
+        records = Record.objects.filter(bot=bot).order_by("person").values_list("person", *Score._fields)
+        table = np.fromiter(chain.from_iterable(records), np.int64).reshape(-1, 4)
+        self._ids = np.append(0, table[:, 0])
+        self._tallies = np.vstack([table[:, 1:].sum(axis=0)[::-1], table[:, 1:]])
+        self._star = rate_star(table[:, 1:]) if len(table) else Star(np.zeros(1), np.zeros(1))
+        order = np.argsort(-self._star.elos, kind="stable")
+        self._ranks = np.argsort(order) + 1
+        self.seats: list[int] = order[order > 0].tolist()
+        """The people's, strongest first."""
 
-    @cached_property
-    def people(self) -> list[Rating]:
-        """The strongest first."""
-        return [row for row in self.ratings.players if row.name != THE_BOT] if self.ratings else []
-
-    def rows(self, shown: Sequence[Rating], viewer: Person | None) -> list[HumanRow]:
+    def rows(self, seats: Iterable[int], viewer: Person | None) -> list[HumanRow]:
         """These people, with the bot and the viewer in their places among them."""
-        if not self.ratings:
+        if not self.seats:
             return []
-        rated = {int(rating.name): rating for rating in shown}
-        if viewer and str(viewer.pk) in self.ratings:
-            rated[viewer.pk] = self.ratings[str(viewer.pk)]
-        rows = [HumanRow(self.bot.name, "", self.ratings[THE_BOT])]
-        for person in Person.objects.filter(pk__in=rated):
-            is_program = person.kind == Person.Kind.PROGRAM
-            rows.append(
-                HumanRow(*name_and_url(person, viewer), rated[person.pk], person == viewer, is_program)
-            )
-        return sorted(rows, key=lambda row: row.rating.rank)
+        shown = {*seats, *(np.flatnonzero(self._ids == viewer.pk).tolist() if viewer else ())}
+        seat_of = {int(self._ids[seat]): seat for seat in shown}
+        rows = [
+            self._row(seat_of[person.pk], person, viewer) for person in Person.objects.filter(pk__in=seat_of)
+        ]
+        return sorted([self._row(0, None, viewer), *rows], key=lambda row: row.rank)
+
+    def _row(self, seat: int, person: Person | None, viewer: Person | None) -> HumanRow:
+        name, url = name_and_url(person, viewer) if person else (self.bot.name, "")
+        elo, deviation = (float(column[seat]) for column in self._star)
+        results, current = Score(*self._tallies[seat].tolist()), person is not None and person == viewer
+        return HumanRow(name, url, int(self._ranks[seat]), elo, deviation, results, person, current)
 
 
 def human_los(rows: Sequence[HumanRow]) -> list[list[float]]:
     """Each person has met only the bot, so their gaps to it are independent: no matrix needs inverting."""
-    deviations = [0 if row.is_bot else row.rating.plus / DEVIATIONS_PER_MARGIN for row in rows]
-    chances = chances_stronger(np.array([row.rating.elo for row in rows]), np.diag(np.square(deviations)))
-    return list(chances.tolist())
+    variances = [row.deviation**2 if row.person else 0 for row in rows]
+    return list(chances_stronger(np.array([row.elo for row in rows]), np.diag(variances)).tolist())

@@ -517,7 +517,10 @@ class Migration(migrations.Migration):
                 (
                     "bot",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="records", to="arena.bot"
+                        db_index=False,
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="records",
+                        to="arena.bot",
                     ),
                 ),
                 (
@@ -683,6 +686,12 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="program",
             constraint=models.UniqueConstraint(fields=("owner", "label"), name="program_label_per_owner"),
+        ),
+        migrations.AddIndex(
+            model_name="record",
+            index=models.Index(
+                fields=["bot", "person", "wins", "draws", "losses"], name="arena_recor_bot_id_c552de_idx"
+            ),
         ),
         migrations.AddConstraint(
             model_name="record",

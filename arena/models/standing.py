@@ -11,10 +11,12 @@ class Record(Tally):
     """One person's rated games against one bot, from the person's side."""
 
     person = models.ForeignKey(Person, models.PROTECT, related_name="records", db_index=False)
-    bot = models.ForeignKey(Bot, models.PROTECT, related_name="records")
+    bot = models.ForeignKey(Bot, models.PROTECT, related_name="records", db_index=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["person", "bot"], name="one_record_per_opponent")]
+        # A bot's human table is read from this alone.
+        indexes = [models.Index(fields=["bot", "person", "wins", "draws", "losses"])]
 
     def __str__(self) -> str:
         return f"{self.person} against {self.bot}"

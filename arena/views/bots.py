@@ -82,6 +82,6 @@ def _matches(bot: Bot, size: int, number: str | None = None) -> dict[str, Any]:
 
 def _people(request: HttpRequest, bot: Bot, size: int, number: str | None = None) -> dict[str, Any]:
     table = HumanTable(bot)
-    page = Paginator(table.people, size).get_page(number)
+    page = Paginator(table.seats, size).get_page(number)
     rows = table.rows(page, visitor(request))
     return {"people_page": page, "people": rows, "people_los": human_los(rows) if rows else None}

@@ -142,11 +142,16 @@ def test_the_human_table_is_the_papers():
     for name, _, wins, draws, losses in games:
         Record.objects.create(person=member(name), bot=bot, wins=wins, draws=draws, losses=losses)
     table = HumanTable(bot)
-    rows = table.rows(table.people, None)
-    assert [(row.name, round(row.rating.elo)) for row in rows[:3]] == [("H4", 17), ("N10", 8), ("H2", 3)]
+    rows = table.rows(table.seats, None)
+    assert [(row.name, round(row.elo)) for row in rows[:3]] == [("H4", 17), ("N10", 8), ("H2", 3)]
     los = np.array(human_los(rows))
     assert (100 * los[1, 2:]).astype(int).tolist() == [57, 57, 61, 65, 68, 68, 72, 72, 72]
     whole = rate(Tallies.from_rows(games), Options(advantage=0)).los_matrix([row.name for row in rows])
+    plain = rate(Tallies.from_rows(games), Options(advantage=0, intervals="variance"))
+    for row in rows:
+        expected = plain[row.name]
+        assert (row.elo, row.plus) == pytest.approx((expected.elo, expected.plus), abs=0.01)
+        assert (row.rank, *row.results) == (expected.rank, expected.wins, expected.draws, expected.losses)
     assert los == pytest.approx(np.nan_to_num(whole, nan=0.5))
 
 
