@@ -23,6 +23,6 @@ if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
     app.conf.broker_transport_options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
 else:
-    app.conf.broker_url = "filesystem://"
+    app.conf.broker_url = "filesystem://localhost//"
     app.conf.broker_transport = "arena.site.spool:Transport"
     app.conf.broker_transport_options = {"folder": settings.HOME / "spool"}
