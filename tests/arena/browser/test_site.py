@@ -5,12 +5,12 @@ import random
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from arena.games import GAME_TITLES, load_game
 from arena.models.human_game import HumanGame
 from tests.support.playing import PASSWORD, make_bot, set_moves
+from tests.support.usability import assert_usable
 
 pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
@@ -49,16 +49,6 @@ def shown_cells(page):
         """[...document.querySelectorAll(".square")].sort((a, b) => a.dataset.cell - b.dataset.cell)
            .map((square) => Number(square.querySelector(".piece").dataset.piece))"""
     )
-
-
-def assert_usable(page):
-    serious = [
-        (found["id"], [node["html"] for node in found["nodes"]][:3])
-        for found in Axe().run(page).response["violations"]
-        if found["impact"] in ("serious", "critical")
-    ]
-    assert not serious, page.url
-    assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0, page.url
 
 
 @pytest.mark.parametrize("name", GAME_TITLES)
