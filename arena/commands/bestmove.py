@@ -1,5 +1,7 @@
 """`bestmove`: a player as a filter, from the moves so far to its next."""
 
+import sys
+
 import click
 
 from arena.commands.players import find_player, game_argument
@@ -30,9 +32,9 @@ def command(
     """
     player = limited(find_player(game_name, player_name), depth, nodes, time_ms)
     start = load_game(game_name).position()
-    for number, line in enumerate(click.get_text_stream("stdin", "utf-8-sig", "replace"), start=1):
+    for number, line in enumerate(sys.stdin.buffer, start=1):
         try:
-            position = _reach(start, line.lower().split())
+            position = _reach(start, line.decode("utf-8-sig", "replace").lower().split())
             if explain:
                 found = analyse(player, position, player.depth, player.nodes, time_ms)
                 values = " ".join(f"{move}={_shown(value)}" for move, value in found.values.items())

@@ -16,7 +16,7 @@ from ratings.bayeselo import Options, Tallies, rate
 from ratings.errors import InputError
 from ratings.terminal import table_lines
 
-MAX_GAMES = 20_000_000
+MAX_GAMES = 10_000_000
 
 
 @click.command(context_settings={"show_default": True})

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING
 
@@ -27,7 +28,12 @@ def register_game(name: str, title: str, module: str) -> None:
 def load_game(name: str) -> Game:
     if name not in _MODULES:
         raise InputError(f"There is no game {name!r}; choose from {', '.join(_MODULES)}.")
-    game: Game = import_module(_MODULES[name]).GAME
+    return _game_in(_MODULES[name])
+
+
+@cache
+def _game_in(module: str) -> Game:
+    game: Game = import_module(module).GAME
     return game
 
 

@@ -7,15 +7,22 @@ Squares 1-32 take 35 bits: with a gap after every eighth, each diagonal step is 
 holds the squares of its path, each as its bit plus one in six bits, the start lowest.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
-
-import numpy as np
 
 from arena.games.game import MAX_QUIET_LIMIT, BookRecipe, Game
 from arena.games.grid import Cells, Grid
 from arena.games.rules import LOSS, UNDECIDED
 from arena.kernels import inline, routine
-from arena.kernels.bits import count_bits, fingerprint, lowest_bit, reverse_bits, shift_right, without_lowest
+from arena.kernels.bits import (
+    count_bits,
+    fingerprint,
+    lowest_bit,
+    reverse_bits,
+    shift_right,
+    variable,
+    without_lowest,
+)
 from arena.kernels.pointers import Pointer
 
 GRID = Grid(8, 8)
@@ -97,10 +104,8 @@ def list_moves(state: Checkers, moves: Pointer) -> int:
         bit, pieces = lowest_bit(pieces), without_lowest(pieces)
         goes_down, goes_up = _holds(down, bit), _holds(up, bit)
         if jumpers:
-            # A bare 0 would compile a second copy, which crashes when loaded from numba's cache.
-            none = np.int64(0)
             count += _list_jumps(
-                bit + 1, none, goes_down, goes_up, state.waiter, empty | 1 << bit, moves + count
+                bit + 1, variable(0), goes_down, goes_up, state.waiter, empty | 1 << bit, moves + count
             )
             continue
         for step in (-5, -4, 4, 5):
@@ -192,6 +197,7 @@ def _visited(move: int) -> list[int]:
     return [SQUARE_BITS.index((move >> shift & 63) - 1) for shift in range(0, move.bit_length(), 6)]
 
 
+@lru_cache(4096)
 def _notation(move: int) -> str:
     squares = _visited(move)
     return ("x" if abs(squares[1] - squares[0]) > 5 else "-").join(str(square + 1) for square in squares)

@@ -38,9 +38,10 @@ class Position:
 
     @classmethod
     def _reached(
-        cls, game: Game, before: State, code: int, moves: tuple[str, ...], keys: NDArray[np.int64]
+        cls, game: Game, before: State, code: int, moves: tuple[str, ...], earlier_keys: NDArray[np.int64]
     ) -> Position:
-        keys, codes = np.append(keys, 0), np.empty(MAX_MOVES, np.int64)
+        keys, codes = np.empty(len(earlier_keys) + 1, np.int64), np.empty(MAX_MOVES, np.int64)
+        keys[:-1] = earlier_keys
         state, verdict, count = game.run(_advance, before, code, keys, codes)
         outcome = None if verdict == UNDECIDED else -verdict if len(moves) % 2 else verdict
         return cls(game, state, moves, outcome, keys, {game.notation(c): c for c in codes[:count].tolist()})

@@ -35,6 +35,10 @@ shift_right = _binary(lambda builder, word, places: builder.lshr(word, places))
 wrapping_add = _binary(lambda builder, left, right: builder.add(left, right))
 wrapping_multiply = _binary(lambda builder, left, right: builder.mul(left, right))
 
+# numba compiles a function again for each bare constant that it is given, and if the function is
+# recursive, that copy crashes when loaded from the cache. `variable(0)` is just an int64.
+variable = _unary(lambda builder, word: word)
+
 
 def signed(word: int) -> int:
     """The int64 with the same bits as an unsigned constant."""

@@ -5,6 +5,7 @@ vectors. LLVM maps them onto whatever registers the processor has. In every oper
 stands for a vector that holds it in each lane.
 """
 
+# mypy: disallow-untyped-decorators=False, disallow-subclassing-any=False
 import operator
 from collections.abc import Callable
 from typing import Any, TypeAlias

@@ -4,6 +4,7 @@ numba passes an array as seven words and checks each index for a sign; a pointer
 checks nothing. The caller keeps the array alive and the indices in range.
 """
 
+# mypy: disallow-untyped-decorators=False
 import operator
 from typing import Any, TypeAlias
 

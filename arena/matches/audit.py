@@ -8,7 +8,7 @@ from arena.games import rules
 from arena.games.game import Opening
 from arena.games.rules import LOSS, MAX_MOVES, UNDECIDED, WIN, State
 from arena.kernels import routine
-from arena.kernels.bits import fingerprint, mix
+from arena.kernels.bits import fingerprint, mix, variable
 from arena.kernels.pointers import Pointer, Record, address, record_at
 from arena.matches.game_loop import END
 from arena.matches.openings import opening_codes
@@ -57,7 +57,7 @@ def _losses(
     )
     count, losses = rules.list_moves(state, moves), 0
     if own_turn:
-        evaluate_moves(state, moves, count, seat, work, np.bool_(False), values)
+        evaluate_moves(state, moves, count, seat, work, variable(False), values)
     best = values[best_index(values, count)]
     for index in range(count):
         if not own_turn or values[index] == best:
@@ -72,7 +72,7 @@ def _audit(start: State, lineup: Lineup, openings: Integers, memo: Integers, tot
     for player in range(len(totals)):
         seat = record_at(address(lineup.seats) + player)
         for opening in range(len(openings)):
-            state, ply = start, np.int64(0)
+            state, ply = start, variable(0)
             while openings[opening, ply] != END:
                 state, ply = rules.play(state, openings[opening, ply]), ply + 1
             for colour in range(2):

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from arena.games import rules
 from arena.games.rules import UNDECIDED, State
 from arena.kernels import inline
-from arena.kernels.bits import fraction, mix, wrapping_add, wrapping_multiply
+from arena.kernels.bits import fraction, mix, variable, wrapping_add, wrapping_multiply
 from arena.kernels.pointers import Pointer, Record, address, record_at
 from arena.matches.schedule import Integers
 from arena.players.lineup import Lineup, Workspace, open_workspace
@@ -52,7 +52,7 @@ def play_games(
     work, seats, keys = open_workspace(lineup), address(lineup.seats), address(key_buffer)
     memo, memo_mask = address(memo_entries), len(memo_entries) - 1
     for game in range(len(outcomes)):
-        state, ply, mover, waiter = start, np.int64(0), firsts[game], seconds[game]
+        state, ply, mover, waiter = start, variable(0), firsts[game], seconds[game]
         opening = address(openings) + opening_numbers[game] * openings.shape[1]
         verdict = rules.judge(state, keys, ply)
         while verdict == UNDECIDED:

@@ -1,5 +1,6 @@
 """Playing a schedule of games between players."""
 
+import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -12,7 +13,7 @@ from arena.games.game import Game, Opening
 from arena.matches.game_loop import END, MAX_MEMO_ENTRIES, play_games
 from arena.matches.openings import opening_codes
 from arena.matches.schedule import Integers, Schedule
-from arena.players.lineup import line_up
+from arena.players.lineup import Lineup, line_up
 from arena.players.player import Player
 from ratings.errors import InputError
 
@@ -79,12 +80,14 @@ def _play(
         if column.view(np.uint64).max(initial=0) >= len(size):
             raise IndexError("The schedule names a player or an opening that was not given.")
     start, codes = game.start_with(quiet_limit), opening_codes(game, openings)
+    threads = min(threads, os.cpu_count() or 1)
     share = max(1, len(schedule) if threads == 1 else len(schedule) // (threads * _SHARES_PER_THREAD))
-    shares = count(0, share)
+    shares, lineup = count(0, share), line_up(game, players)
+    # An entry is one word that is right whoever wrote it, so threads share the memo without a lock.
+    memo = np.zeros(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), np.int64)
 
-    def work() -> None:
-        lineup, keys = line_up(game, players), np.empty(game.longest + 1, np.int64)
-        memo = np.zeros(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), np.int64)
+    def work(lineup: Lineup) -> None:
+        keys = np.empty(game.longest + 1, np.int64)
         while (first := next(shares)) < len(schedule):
             part = slice(first, first + share)
             columns = schedule.first[part], schedule.second[part], schedule.opening[part], schedule.seed[part]
@@ -102,9 +105,11 @@ def _play(
             )
 
     if threads == 1:
-        work()
+        work(lineup)
     else:
-        with ThreadPoolExecutor(threads) as pool:
-            for done in [pool.submit(work) for _ in range(threads)]:
-                done.result()
+        with ThreadPoolExecutor(threads - 1) as pool:
+            helpers = [pool.submit(work, lineup.copy()) for _ in range(threads - 1)]
+            work(lineup)
+            for helper in helpers:
+                helper.result()
     return outcomes

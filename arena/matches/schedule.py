@@ -20,7 +20,7 @@ class Schedule:
 
     def __post_init__(self) -> None:
         for name in ("first", "second", "opening", "seed"):
-            object.__setattr__(self, name, np.require(getattr(self, name), np.int64, "CW"))
+            object.__setattr__(self, name, np.require(getattr(self, name), np.int64, ["C", "W"]))
         if (
             not self.first.shape
             == self.second.shape

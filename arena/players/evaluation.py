@@ -5,7 +5,7 @@ import numpy as np
 from arena.games import rules
 from arena.games.rules import State
 from arena.kernels import inline, routine
-from arena.kernels.bits import count_bits, lowest_bit, shift_right, without_lowest
+from arena.kernels.bits import count_bits, lowest_bit, shift_right, variable, without_lowest
 from arena.kernels.lanes import Lanes, load_four, multiply_add, store
 from arena.kernels.pointers import Pointer, Record, address, as_integers
 from arena.players.forward import finish
@@ -112,16 +112,16 @@ def evaluate(state: State, seat: Record, work: Workspace) -> float:
         value[0] = rules.heuristic(state)
     else:
         boards[0], boards[1], boards[2] = rules.board(state)
-        _evaluate_boards(seat, work, boards, np.int64(1), value)
+        _evaluate_boards(seat, work, boards, variable(1), value)
     return float(value[0])
 
 
 @routine
 def evaluate_moves(
-    state: State, moves: Pointer, count: int, seat: Record, work: Workspace, by_hand: bool, values: Pointer
+    state: State, moves: Pointer, count: int, seat: Record, work: Workspace, by_hand: int, values: Pointer
 ) -> None:
     """Each move's value for its player: by the seat's own evaluation, or else the hand-written one."""
-    boards, by_hand = address(work.desk.boards), by_hand or seat.kind == HEURISTIC
+    boards, by_hand = address(work.desk.boards), by_hand | (seat.kind == HEURISTIC)
     for index in range(count):
         after = rules.play(state, moves[index])
         if by_hand:

@@ -12,6 +12,7 @@ from arena.kernels.lanes import (
     at_most,
     load,
     load_column,
+    load_four,
     load_like,
     load_two,
     low_bits_as_exponent,
@@ -55,6 +56,16 @@ def _activate(activation: int, sums: Lanes) -> Lanes:
 
 
 @inline
+def _activate_all(activation: int, sums: Pointer, count: int) -> None:
+    """Four vectors at a time, as the processor alone overlaps too few of these long chains."""
+    while count > 2 * LANES:
+        store(sums, _activate(activation, load_four(sums)))
+        sums, count = sums + BLOCK, count - BLOCK
+    if count > 0:
+        store(sums, _activate(activation, load_two(sums)))
+
+
+@inline
 def _weighted_sum(biases: Lanes, inputs: Pointer, count: int, weights: Pointer, pitch: int) -> Lanes:
     """Four running sums, as one would wait on each multiply-add. Reads up to three zero rows past `count`."""
     first = multiply_add(load_like(weights, biases), inputs[0], biases)
@@ -89,8 +100,7 @@ def _finish_layered(
 ) -> None:
     width, activation, last = padded(seat.width), seat.activation, seat.hidden_layers
     for layer in range(1, last + 1):
-        for index in range(0, rows * width, LANES):
-            store(sums + index, _activate(activation, load(sums + index)))
+        _activate_all(activation, sums, rows * width)
         if layer < last:
             inputs, nodes = seat.sizes[layer], padded(seat.sizes[layer + 1])
             for row in range(rows):

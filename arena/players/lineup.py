@@ -64,6 +64,14 @@ class Lineup(NamedTuple):
     table: NDArray[np.void]
     desks: NDArray[np.void]
 
+    def copy(self) -> "Lineup":
+        """For another thread: playing changes the seats' sums, the table and the desk."""
+        weights = aligned_zeros(len(self.weights))
+        weights[:] = self.weights
+        return Lineup(
+            self.seats.copy(), weights, self.images, np.zeros(len(self.table), ENTRY), np.zeros(1, DESK)
+        )
+
 
 class Workspace(NamedTuple):
     """A lineup as compiled code passes it around."""

@@ -43,7 +43,8 @@ class NTuple(Network):
     def zeros(cls, game: Game | str, tuples: Iterable[Sequence[int]]) -> NTuple:
         """Of tuples that are images of one another, only the first is kept."""
         game = load_game(game) if isinstance(game, str) else game
-        kept, covered = [], set()
+        kept = []
+        covered: set[frozenset[int]] = set()
         for squares in map(tuple, tuples):
             _check_squares(game, squares)
             if frozenset(squares) not in covered:

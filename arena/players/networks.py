@@ -12,11 +12,11 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from arena.kernels.lanes import LANES
 from arena.players.seat import (
     ACTIVATIONS,
     CASCADE,
     HEURISTIC,
-    LANES,
     LAYERED,
     MAX_HIDDEN_LAYERS,
     Design,

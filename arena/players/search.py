@@ -22,7 +22,7 @@ MAX_EVALUATION = 1_000_000
 EXACT, AT_LEAST, AT_MOST = range(3)
 TRIED = -np.inf
 # From this depth up, evaluating the moves to order them costs less than it saves.
-ORDER_BY_EVALUATION = 3
+ORDER_BY_EVALUATION = 4
 
 
 @inline
@@ -96,7 +96,7 @@ def negamax(
     moves, priorities = address(desk.moves) + ply * MAX_MOVES, address(desk.priorities) + ply * MAX_MOVES
     count = rules.list_sensible_moves(state, moves) if depth > 1 else rules.list_moves(state, moves)
     if count > 1 and depth >= ORDER_BY_EVALUATION:
-        evaluate_moves(state, moves, count, seat, work, desk.solving != 0, priorities)
+        evaluate_moves(state, moves, count, seat, work, desk.solving, priorities)
     else:
         for index in range(count):
             priorities[index] = _cutoffs(desk, ply, moves[index])[0]

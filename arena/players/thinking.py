@@ -7,7 +7,7 @@ import numpy as np
 from arena.games import rules
 from arena.games.rules import State
 from arena.kernels import inline, routine
-from arena.kernels.bits import mix, shift_right
+from arena.kernels.bits import mix, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address
 from arena.players.evaluation import evaluate_moves
 from arena.players.lineup import CUTOFF_SLOTS, Workspace, table_entries
@@ -60,7 +60,7 @@ def _search_root(state: State, count: int, depth: int, wanted: int, seat: Record
             alpha = max(alpha, np.nextafter(best, -math.inf) if needs_tie else best)
         if alpha >= ceiling:
             break
-        after, ply = rules.play(state, moves[index]), np.int64(1)
+        after, ply = rules.play(state, moves[index]), variable(1)
         value = -leaf_value(after, depth - 1, ply, seat, work)
         if math.isnan(value):
             value = -negamax(after, depth - 1, ply, -ceiling, -alpha, seat, work)
@@ -104,7 +104,9 @@ def search(
     will_solve = seat.depth == MAX_DEPTH and rules.end_in_reach(state)
     # The first iteration always finishes, so that there is a move.
     desk.node_limit, desk.patience = _UNLIMITED, _UNLIMITED
-    depth = np.int64(1)
+    # Towards a fixed depth, only iterations that end on the same side's move order the next one well.
+    step = 1 if seat.depth == MAX_DEPTH else 2
+    depth = step - seat.depth % step
     while True:
         _search_root(state, count, depth, wanted, seat, work)
         decided = wanted != EVERY_MOVE and abs(values[best_index(values, count)]) >= WON - depth
@@ -112,7 +114,7 @@ def search(
             return
         if not desk.stopped:
             desk.node_limit = int(nodes * SHARE_BEFORE_SOLVING) if will_solve else nodes
-            desk.patience, depth = 0 if will_solve else 1, depth + 1
+            desk.patience, depth = 0 if will_solve else 1, depth + step
         elif will_solve:
             desk.solving, desk.stopped, desk.node_limit, desk.patience, depth = (
                 True,
@@ -132,7 +134,7 @@ def think(
     """Value the `count` moves on the desk. Of values that are not `wanted`, only their being lower holds."""
     if seat.depth == 1:
         evaluate_moves(
-            state, address(work.desk.moves), count, seat, work, np.bool_(False), address(work.desk.values)
+            state, address(work.desk.moves), count, seat, work, variable(False), address(work.desk.values)
         )
     else:
-        search(state, count, keys, ply, np.int64(wanted), seat, work)
+        search(state, count, keys, ply, variable(wanted), seat, work)

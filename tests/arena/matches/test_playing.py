@@ -14,8 +14,9 @@ from arena.matches import (
     round_robin_schedule,
 )
 from arena.players import Cascade, Heuristic, Layered, NTuple, Player, analyse, choose_move
+from benchmarks.peers.plain_numpy import plain_evaluator, plain_game
 from ratings.errors import InputError
-from tests.support.games import plain_evaluator, randomised
+from tests.support.games import randomised
 
 every_game = pytest.mark.parametrize("name", ["tic-tac-toe", "connect-four", "othello", "checkers"])
 
@@ -39,9 +40,7 @@ def test_games_are_those_of_plain_numpy(name):
     for first, moves, outcome in zip(
         schedule.first, record(players, schedule), play(players, schedule), strict=True
     ):
-        position = game.position()
-        while position.outcome is None:
-            position = max(map(position.after, position.legal_moves), key=evaluators[first ^ position.mover])
+        position = plain_game(game, evaluators[first], evaluators[1 - first])
         assert (moves, outcome) == (position.moves, position.outcome)
 
 

@@ -7,8 +7,9 @@ from hypothesis import strategies as st
 
 from arena.games import load_game
 from arena.players import Blondie, Cascade, Layered, NTuple, Player, analyse, predict, predict_many
+from benchmarks.peers.plain_numpy import forward_pass, plain_evaluator
 from ratings.errors import InputError
-from tests.support.games import forward, plain_evaluator, random_game, randomised
+from tests.support.games import random_game, randomised
 
 GAMES = [load_game(name) for name in ("tic-tac-toe", "connect-four", "othello", "checkers")]
 activations = st.sampled_from(["sigmoid", "tanh", "relu"])
@@ -77,8 +78,8 @@ def test_predictions_on_real_numbers(inputs, hidden, outputs, activation, row_co
     for shape in shapes:
         networks = [randomised(shape, seed, 0.4) for seed in range(2)]
         together = predict_many(shape, [network.parameters for network in networks], rows)
-        data = networks[1].to_data()
-        np.testing.assert_allclose(together[1], [forward(data, row) for row in rows], rtol=1e-4, atol=1e-4)
+        forward = forward_pass(networks[1].to_data())
+        np.testing.assert_allclose(together[1], [forward(row) for row in rows], rtol=1e-4, atol=1e-4)
         np.testing.assert_array_equal(together, predict(networks, rows))
 
 

@@ -7,7 +7,8 @@ import pytest
 from arena.games import load_game
 from arena.players import MAX_DEPTH, Heuristic, Layered, Player, analyse, choose_move, limited, plies_to_end
 from arena.players.search import WON
-from tests.support.games import plain_evaluator, random_game, randomised
+from benchmarks.peers.plain_numpy import plain_evaluator
+from tests.support.games import random_game, randomised
 
 
 def minimax(position, depth, ply, evaluate):

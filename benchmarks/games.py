@@ -1,0 +1,125 @@
+"""Games per second beside the fastest peer, on fresh random networks.
+
+python -m benchmarks.games [GAME...]
+"""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.games import load_game
+from arena.matches import record, round_robin_schedule
+from arena.players import Layered, Player, save_player
+from benchmarks.peers.plain_numpy import plain_evaluator, plain_game
+
+REPEATS = 3
+COMPARED_GAMES = 300
+# OpenSpiel needs half a minute for the whole checkers round robin, so it plays the first six players'.
+PEER_CHECKERS_PLAYERS = 6
+
+
+class Contest(NamedTuple):
+    sizes: tuple[int, ...]
+    players: int
+    depth: int
+
+
+CONTESTS = {
+    "tic-tac-toe": Contest((9, 20, 20, 1), 100, 1),
+    "connect-four": Contest((42, 32, 16, 1), 100, 1),
+    "othello": Contest((64, 32, 16, 1), 40, 1),
+    "checkers": Contest((32, 40, 10, 1), 10, 4),
+}
+
+
+def random_network(sizes: Sequence[int], random: np.random.Generator) -> Layered:
+    shape = Layered.zeros(sizes)
+    return shape.with_parameters(random.uniform(-1, 1, shape.parameter_count))
+
+
+@contextmanager
+def one_core() -> Iterator[None]:
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def tournament(players: Sequence[Player], *options: str) -> tuple[float, list[int]]:
+    """The median speed of a few runs of the command, each in a new process, and its totals."""
+    with tempfile.TemporaryDirectory() as folder:
+        files = [str(Path(folder, f"{number}.json")) for number in range(len(players))]
+        for player, file in zip(players, files, strict=True):
+            save_player(player, file)
+        command = [sys.executable, "-m", "arena", "tournament", players[0].game, *files, *options, "--json"]
+        runs = [json.loads(subprocess.check_output(command)) for _ in range(REPEATS)]
+    totals = [runs[0][name] for name in ("first_wins", "draws", "second_wins")]
+    return statistics.median(run["games"] / run["play_seconds"] for run in runs), totals
+
+
+def peer(game_name: str, networks: list[Layered], depth: int) -> tuple[float, list[int]]:
+    play: Callable[[], list[int]]
+    if game_name == "checkers":
+        from benchmarks.peers import open_spiel_round_robin
+
+        play, repeats = open_spiel_round_robin.prepare(networks[:PEER_CHECKERS_PLAYERS], depth), 1
+    else:
+        from benchmarks.peers import pgx_round_robin
+
+        play, repeats = pgx_round_robin.prepare(game_name, networks), REPEATS
+    speeds = []
+    for _ in range(repeats):
+        started = time.process_time()
+        totals = play()
+        speeds.append(sum(totals) / (time.process_time() - started))
+    return statistics.median(speeds), totals
+
+
+def games_like_numpy(game_name: str, networks: list[Layered], random: np.random.Generator) -> str:
+    """Depth-1 games, move for move."""
+    players = [Player(game_name, network) for network in networks]
+    evaluators, schedule = (
+        [plain_evaluator(player) for player in players],
+        round_robin_schedule(len(players), 1),
+    )
+    sample = schedule[random.permutation(len(schedule))[:COMPARED_GAMES]]
+    same = sum(
+        moves == plain_game(load_game(game_name), evaluators[first], evaluators[second]).moves
+        for first, second, moves in zip(sample.first, sample.second, record(players, sample), strict=True)
+    )
+    return f"{same} of {len(sample)}"
+
+
+def measure(game_name: str, random: np.random.Generator) -> None:
+    sizes, count, depth = CONTESTS[game_name]
+    networks = [random_network(sizes, random) for _ in range(count)]
+    players = [Player(game_name, network, depth) for network in networks]
+    shapes = [(sizes[0], *random.integers(1, max(sizes[1:]) + 1, random.integers(1, 4)), 1) for _ in players]
+    mixed = [Player(game_name, random_network(shape, random), depth) for shape in shapes]
+    with one_core():
+        speed, totals = tournament(players, "--openings", "none")
+        peer_speed, peer_totals = peer(game_name, networks, depth)
+        (book_speed, _), (mixed_speed, _) = tournament(players), tournament(mixed)
+    threaded_speed, _ = tournament(players, "--threads", "2")
+    print(f"{game_name}: {speed:,.0f} games/s, peer {peer_speed:,.1f}: {speed / peer_speed:.1f}x")
+    print(f"  totals {totals}, peer {peer_totals}")
+    print(f"  five openings {book_speed:,.0f} games/s; with mixed shapes {mixed_speed:,.0f}")
+    print(f"  two threads {threaded_speed / book_speed:.2f}x")
+    print(f"  games identical to plain numpy's: {games_like_numpy(game_name, networks, random)}", flush=True)
+
+
+if __name__ == "__main__":
+    for name in sys.argv[1:] or CONTESTS:
+        measure(name, np.random.default_rng())
