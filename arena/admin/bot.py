@@ -71,6 +71,10 @@ class BotAdmin(admin.ModelAdmin[Bot]):
         fixed = ["game", "kind", "rating", "architecture", "player_file"]
         return [*fixed, "retired"] if obj and obj.is_anchor else fixed
 
+    def save_model(self, request: HttpRequest, obj: Bot, form: Any, change: bool) -> None:
+        # A worker may have stored a new rating since this row was read.
+        obj.save(update_fields=form.changed_data)
+
     def has_delete_permission(self, request: HttpRequest, obj: Bot | None = None) -> bool:
         return False
 

@@ -72,7 +72,7 @@ class Fixtures:
     def numbers_between(self, seat: int, other: int) -> Numbers:
         pair = np.flatnonzero((self.pairs == sorted((seat, other))).all(axis=1))
         rounds = np.arange(len(self.openings)) * len(self.pairs)
-        return np.add.outer(2 * np.add.outer(rounds, pair), np.arange(2), dtype=np.int64).ravel()
+        return np.asarray(2 * np.add.outer(rounds, pair)[..., None] + np.arange(2), np.int64).ravel()
 
     def tally(self, outcomes: Outcomes) -> Numbers:
         """Wins, draws and losses of each pair's lower seat, from the outcomes of the first games."""

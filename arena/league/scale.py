@@ -42,7 +42,7 @@ def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mappi
         return Placement([], [], [], [], np.empty((0, 0)))
 
     def per_bot(values: ArrayLike) -> NDArray[np.float64]:
-        return sum((np.bincount(side, values, len(ids)) for side in (bot, opponent)), np.zeros(len(ids)))
+        return (np.bincount(bot, values, len(ids)) + np.bincount(opponent, values, len(ids))).astype(float)
 
     played = wins + draws + losses
     between_peers = ~held[bot] & ~held[opponent]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Mapping
-from itertools import count
+from itertools import chain, count
 from typing import TYPE_CHECKING, Any
 
 from django.db import IntegrityError, transaction
@@ -55,15 +55,16 @@ def file_text(player: Player) -> str:
 
 
 def free_name(game: str, wanted: str) -> tuple[str, str]:
-    """A name like `wanted` that no bot of `game` has, and its slug."""
+    """A name like `wanted` that no bot of `game` has, and a free slug for it."""
     printable = "".join(letter if letter.isprintable() else " " for letter in wanted)
     wanted = " ".join(printable.split())[: NAME_LENGTH - NUMBERING_ROOM] or "Bot"
-    stem = slugify(wanted)[:NAME_LENGTH] or "bot"
-    taken = set(Bot.objects.filter(game=game, slug__startswith=stem).values_list("slug", flat=True))
-    if stem not in taken:
-        return wanted, stem
-    number = next(number for number in count(2) if f"{stem}-{number}" not in taken)
-    return f"{wanted} ({number})", f"{stem}-{number}"
+    taken = dict(Bot.objects.filter(game=game).values_list("slug", "name"))
+    names = {name.casefold() for name in taken.values()}
+    numbered = chain([wanted], (f"{wanted} ({number})" for number in count(2)))
+    name = next(name for name in numbered if name.casefold() not in names)
+    stem = slugify(name)[:NAME_LENGTH] or "bot"
+    slugs = chain([stem], (f"{stem}-{number}" for number in count(2)))
+    return name, next(slug for slug in slugs if slug not in taken)
 
 
 def shelve(bots: BotQuerySet) -> None:

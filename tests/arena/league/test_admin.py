@@ -63,6 +63,7 @@ def test_a_bot_can_be_renamed_but_not_to_anothers_name(admin_client):
     assert "has that name" in admin_client.post(f"{BOTS}{bot.pk}/change/", {"name": "taken"}).text
     admin_client.post(f"{BOTS}{bot.pk}/change/", {"name": "New"})
     assert Bot.objects.named(GAME, "New").get_absolute_url() == bot.get_absolute_url()
+    assert rated_at(300, "New").name == "New (2)"
 
 
 def test_a_gauntlet_is_launched_from_the_list_of_bots(admin_client, run_jobs):

@@ -37,7 +37,7 @@ def test_publishing_twice_makes_one_bot_and_one_job():
 def test_names_are_made_unique_and_can_be_looked_up():
     wanted = ["Ada", "ada", "Ada\n(2)", "碁", "棋", "x" * 300]
     bots = [publish(random_player(0), name, key=str(key)) for key, name in enumerate(wanted)]
-    assert [bot.name for bot in bots[:3]] == ["Ada", "ada (2)", "Ada (2) (2)"]
+    assert [bot.name for bot in bots[:5]] == ["Ada", "ada (2)", "Ada (2) (2)", "碁", "棋"]
     for bot in bots:
         assert Bot.objects.named(GAME, bot.name.upper()) == Bot.objects.named(GAME, bot.slug) == bot
     with pytest.raises(InputError, match="No stored othello bot is called 'Ada'"):
