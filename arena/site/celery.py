@@ -13,6 +13,7 @@ app.conf.update(
     task_ignore_result=True,
     # Acknowledged on arrival: the lease in the database, not the broker, sees the work through.
     task_acks_late=False,
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_prefetch_multiplier=1,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,

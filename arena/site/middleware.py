@@ -1,10 +1,16 @@
 """What happens to every request and response."""
 
 import ipaddress
+import logging
 from collections.abc import Callable
 
 from django.conf import settings
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse
+from django.template.loader import render_to_string
+from django.utils.deprecation import MiddlewareMixin
+
+logger = logging.getLogger(__name__)
 
 Responder = Callable[[HttpRequest], HttpResponse]
 
@@ -44,6 +50,16 @@ def body_size_limit(get_response: Responder) -> Responder:
         return get_response(request)
 
     return respond
+
+
+class DatabaseOutage(MiddlewareMixin):
+    """A database that is restarting or full is no bug: say 503, and log a line in place of a traceback."""
+
+    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
+        if not isinstance(error, OperationalError | InterfaceError):
+            return None
+        logger.warning("The database failed a request: %s", error)
+        return HttpResponse(render_to_string("500.html"), status=503, headers={"Retry-After": "5"})
 
 
 def trusted_proxies(get_response: Responder) -> Responder:

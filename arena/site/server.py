@@ -1,6 +1,7 @@
 """The web server: gunicorn, on a socket that we open so that a failure can be explained."""
 
 import errno
+import gc
 import ipaddress
 import os
 import socket
@@ -65,6 +66,7 @@ def serve(descriptor: int, processes: int) -> None:
             from arena.site.wsgi import application
 
             connections.close_all()  # A forked process must not share one.
+            gc.freeze()  # Or a full collection of all that was imported would now and then stall a request.
             return application
 
     Server().run()

@@ -58,6 +58,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "arena.site.middleware.DatabaseOutage",
 ]
 
 # No request may be larger. Each form that takes a file has a lower limit of its own.
@@ -102,7 +103,7 @@ CHORES = {
     "arena.models.upload.prune_uploads": HOUR,
     "arena.operations.chores.forget_expired_sessions": DAY,
     "arena.people.prune_idle_guests": HOUR,
-    "arena.referee.upkeep.forfeit_abandoned": 60,
+    "arena.referee.upkeep.forfeit_abandoned": MINUTE,
     "evolution.upkeep.prune_checkpoints": DAY,
 }
 

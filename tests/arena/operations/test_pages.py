@@ -36,6 +36,7 @@ def test_health_tells_the_parts_apart(client, monkeypatch):
     answer = client.get("/healthz")
     assert answer.status_code == 503
     assert answer.json() == {"database": "down", "broker": "ok", "workers": "unknown", "sweeper": "unknown"}
+    assert client.get("/").status_code == 503
 
 
 def test_status_shows_failures_and_hosts_to_the_operator_alone(client, admin_client):
