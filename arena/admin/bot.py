@@ -60,7 +60,7 @@ class BotAdmin(admin.ModelAdmin[Bot]):
     """A bot is never deleted, as others' ratings rest on its games: it is retired."""
 
     form = BotForm
-    list_display = ["name", "game", "kind", "rating", "games", "architecture", "on_offer", "created"]
+    list_display = ["name", "game", "kind", "rating", "on_offer"]
     list_filter = ["game", "kind", "retired"]
     search_fields = ["name", "description"]
     ordering = ["-pk"]

@@ -12,6 +12,7 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from arena.admin.pages import form_page
 from arena.jobs.admin import JOB_ACTIONS
@@ -25,10 +26,16 @@ from ratings.errors import InputError
 Kind = Tournament.Kind
 
 
+class BotsWidget(FilteredSelectMultiple):
+    def render(self, *args: Any, **options: Any) -> SafeString:
+        # The admin's script puts the selector first in its parent, which would be ahead of the label.
+        return format_html("<div>{}</div>", super().render(*args, **options))
+
+
 class BotsField(forms.ModelMultipleChoiceField[Bot]):
     def __init__(self, noun: str, **options: Any) -> None:
         bots = Bot.objects.order_by("game", F("elo").desc(nulls_last=True))
-        super().__init__(bots, widget=FilteredSelectMultiple(noun, is_stacked=False), **options)
+        super().__init__(bots, widget=BotsWidget(noun, is_stacked=False), **options)
 
     def label_from_instance(self, obj: Bot) -> str:
         return f"{obj.game_title}: {obj}" + ("" if obj.elo is None else f" ({obj.elo:.0f})")
@@ -67,7 +74,7 @@ class LaunchForm(forms.Form):
 
 @admin.register(Tournament)
 class TournamentAdmin(admin.ModelAdmin[Tournament]):
-    list_display = ["name", "game", "kind", "seats", "status", "played_so_far", "created_at", "results"]
+    list_display = ["name", "game", "status", "played_so_far", "results"]
     list_filter = ["game", "kind", "status"]
     search_fields = ["name"]
     ordering = ["-pk"]

@@ -7,8 +7,8 @@ from arena.kernels.warmup import compile_game
 from arena.league.people import record_result
 from arena.league.tournaments import start_round_robin
 from arena.models.bot import Bot
-from tests.arena.browser.test_site import assert_usable
 from tests.support.bots import GAME, member, published
+from tests.support.usability import assert_usable
 
 pytestmark = [pytest.mark.slow, pytest.mark.django_db(transaction=True)]
 
