@@ -25,7 +25,8 @@ _MOVES = rb'[^\[{;%%]*+(?:(?=\[Event ")|(?:%b)*+)' % _MOVE_TEXT
 _ROSTER = rb'\[Event "[^"]*+"\]\n\[Site "[^"]*+"\]\n\[Date "[^"]*+"\]\n\[Round "[^"]*+"\]\n'
 _PLAYERS_AND_RESULT = rb'\[White "([^"\n]*+)"\]\n\[Black "([^"\n]*+)"\]\n\[Result "([^"\n]*+)"\]\s*+'
 # Later tags are this game's only if moves follow them.
-_USUAL = rb"(?:%b|%b)%b(?:(?!\[)|%b(?!\[)|)" % (_ROSTER, _OTHER_TAGS, _PLAYERS_AND_RESULT, _OTHER_TAGS)
+_LATER_TAGS = rb'(?:(?!\[)|(?=\[Event ")|%b(?!\[)|)' % _OTHER_TAGS
+_USUAL = rb"(?:%b|%b)%b%b" % (_ROSTER, _OTHER_TAGS, _PLAYERS_AND_RESULT, _LATER_TAGS)
 # Any other run of tags, a damaged tag, or a comment that holds a { or does not end.
 _ODD = rb'(?:%b%b"[ \t]*+\]\s*+)++|%b.*+|\{[^}]*+\}?' % (_TAG_START, _VALUE, _TAG_START)
 _GAME = re.compile(rb"%b(?:%b|(%b)|\Z)" % (_MOVES, _USUAL, _ODD))
