@@ -17,10 +17,14 @@ from evolution.models import Run
 View = Callable[..., HttpResponse]
 
 
-class ExperimentFilter(admin.EmptyFieldListFilter):
-    def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, **options)
-        self.title = "experiment"
+class OriginFilter(admin.SimpleListFilter):
+    title = parameter_name = "origin"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("alone", "Launched alone"), ("experiment", "Part of an experiment")]
+
+    def queryset(self, request: HttpRequest, runs: QuerySet[Run]) -> QuerySet[Run]:
+        return runs.filter(entry__isnull=self.value() == "alone") if self.value() else runs
 
 
 @admin.register(Run)
@@ -29,7 +33,7 @@ class RunAdmin(admin.ModelAdmin[Run]):
 
     list_display = ["name", "subject", "status", "progress_bar", "priority", "public"]
     list_editable = ["priority", "public"]
-    list_filter = ["status", "game", "public", ("entry", ExperimentFilter)]
+    list_filter = ["status", "game", "public", OriginFilter]
     search_fields = ["name", "author"]
     ordering = ["-pk"]
     actions = ["compare", *JOB_ACTIONS]

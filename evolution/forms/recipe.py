@@ -28,7 +28,8 @@ SECTION_TITLES = {"": "Run", "problem": "Problem", "algorithm": "Algorithm"}
 
 class ReportingForm(forms.Form):
     def __init__(self, *args: Any, **options: Any) -> None:
-        super().__init__(*args, label_suffix="", **options)
+        super().__init__(*args, **options)
+        self.label_suffix = ""
 
     @contextmanager
     def reporting_errors(self) -> Iterator[None]:

@@ -10,7 +10,6 @@ from django.shortcuts import redirect, render
 
 from evolution.charts import Chart
 from evolution.forms.widgets import text_of
-from evolution.history import History
 from evolution.models import Run
 from evolution.runs.comparing import play_off, recipe_differences
 from evolution.views.run_charts import AXES, STRENGTH_NOTE, axes_for, line, strength_line
@@ -46,13 +45,11 @@ def compare(request: HttpRequest) -> HttpResponse:
     axes = axes_for(runs)
     axis = request.GET.get("x", "")
     axis = axis if axis in axes else "games" if "games" in axes else "evaluations"
-    histories = {f"{run.pk} · {run.name}": run.overview for run in runs}
-    one_problem = len({run.recipe["problem"]["kind"] for run in runs}) == 1
     context = {
         "runs": runs,
         "axes": axes,
         "axis": axis,
-        "charts": list(_overlays(histories, axis, one_problem)),
+        "charts": list(_overlays(runs, axis)),
         "differences": {key: list(map(text_of, values)) for key, values in recipe_differences(runs).items()},
         "one_game": bool(runs[0].game) and len({run.game for run in runs}) == 1,
         "under_way": any(run.is_active for run in runs),
@@ -60,13 +57,17 @@ def compare(request: HttpRequest) -> HttpResponse:
     return render(request, "evolution/compare.html", context)
 
 
-def _overlays(histories: dict[str, History], axis: str, one_problem: bool) -> Iterator[Chart]:
+def _overlays(runs: list[Run], axis: str) -> Iterator[Chart]:
     """Every chart has a line for every run, even an empty one, so that a run keeps its colour."""
-    if any("elo" in history for history in histories.values()):
+    histories = {f"{run.pk} · {run.name}": run.overview for run in runs}
+    measured = {name for history in histories.values() for name in history.names}
+    # Each game has its own Elo scale, and each problem its own fitness.
+    if "elo" in measured and len({run.game for run in runs}) == 1:
         series = [strength_line(history, axis, label) for label, history in histories.items()]
         yield Chart("strength", "Absolute strength", AXES[axis], series, note=STRENGTH_NOTE)
+    if len({run.recipe["problem"]["kind"] for run in runs}) > 1:
+        measured -= {"error", "fitness_best"}
     for name, (title, note) in OVERLAYS.items():
-        comparable = one_problem or name not in ("error", "fitness_best")
-        if comparable and any(name in history for history in histories.values()):
+        if name in measured:
             series = [line(history, axis, label, name) for label, history in histories.items()]
             yield Chart(name, title, AXES[axis], series, note=note)

@@ -151,5 +151,11 @@ class Dashboard:
     def is_over(self) -> bool:
         return self.run.status in (Status.DONE, Status.CANCELLED)
 
+    def can_continue(self) -> bool:
+        """Whether the budget ended it. More would not help a run that has solved its problem."""
+        run, limit = self.run, self.run.recipe["max_evaluations"]
+        spent = run.generation >= run.recipe["generations"] or bool(limit and run.evaluations >= limit)
+        return run.status == Status.DONE and spent
+
     def method(self) -> str:
         return " · ".join(SECTIONS[name][self.run.recipe[name]["kind"]].title for name in SECTIONS)

@@ -54,7 +54,8 @@ class RunCharts:
             yield self._chart("survival", "Survival by mutation", "Percent of recent offspring.", series)
         if series := self._lines({"Step size": "step_size", "Diversity": "diversity"}):
             note = "Diversity is the spread of a weight across the population."
-            yield self._chart("steps", "Step size and diversity", note, series, log_y=True)
+            title = " and ".join(each.label for each in series).capitalize()
+            yield self._chart("steps", title, note, series, log_y=True)
 
     def _fitness(self) -> Chart:
         label = PROBLEMS[self.run.recipe["problem"]["kind"]].fitness_label

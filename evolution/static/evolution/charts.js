@@ -85,11 +85,10 @@
   }
 
   function nameMarks(plot, view) {
-    const { marks } = view.chart;
     const { left } = plot.cursor;
-    const near = marks.filter(({ x }) => left >= 0 && Math.abs(plot.valToPos(x, "x") - left) <= MARK_REACH_PX);
-    const hint = marks.length ? "Point at a dotted line to see what happened there." : "";
-    view.caption.textContent = near.map(({ label }) => label).join(" · ") || hint;
+    const isNear = ({ x }) => left >= 0 && Math.abs(plot.valToPos(x, "x") - left) <= MARK_REACH_PX;
+    const near = view.chart.marks.filter(isNear);
+    view.caption.textContent = near.map(({ label }) => label).join(" · ");
   }
 
   // Hiding a line from the legend hides its band too.

@@ -3,8 +3,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
+
+from tests.support.usability import assert_usable
 
 pytestmark = pytest.mark.slow
 
@@ -13,17 +14,10 @@ PASSWORD = "a long walk home"
 PATIENCE_MS = 300_000
 
 
-def assert_usable(page):
-    page.set_viewport_size({"width": 360, "height": 740})
-    violations = Axe().run(page).response["violations"]
-    assert not [found["id"] for found in violations if found["impact"] in ("serious", "critical")]
-    assert page.evaluate("document.documentElement.scrollWidth - innerWidth") <= 0
-    page.set_viewport_size({"width": 1280, "height": 800})
-
-
 def test_an_operator_launches_watches_and_steers_a_run_and_plays_its_champion(page, new_stack):
     stack = new_stack()
     stack.start("--workers", 1)
+    page.set_viewport_size({"width": 360, "height": 740})
     page.goto(stack.operator_link)
     page.get_by_label("Username").fill("ada")
     for field in page.locator("[type=password]").all():

@@ -96,6 +96,8 @@ def test_the_list_changes_a_priority(admin_client, run):
     admin_client.post(admin_url("changelist"), row | {"_save": ""})
 
     assert Run.objects.get().priority == 1
+    for origin, listed in [("alone", True), ("experiment", False)]:
+        assert (run.name in admin_client.get(admin_url("changelist"), {"origin": origin}).text) == listed
 
 
 def test_a_recipe_is_imported_and_exported(admin_client, recipe):
