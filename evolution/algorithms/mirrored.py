@@ -4,6 +4,7 @@ After Salimans et al., "Evolution Strategies as a Scalable Alternative to Reinfo
 Every weight moves by plus or minus the step size, as in Spall's SPSA: one random bit each.
 """
 
+from math import inf
 from typing import Literal
 
 import numpy as np
@@ -17,6 +18,13 @@ from evolution.types import Array, Random, State
 class MirroredSettings(DistributionSettings):
     learning_rate: float = setting(
         1.0, "How far the mean moves along the estimated slope, in step sizes.", gt=0, le=100, steerable=True
+    )
+    settling: int = setting(
+        0,
+        "After about this many generations the learning rate falls with the square root of time; 0 keeps it.",
+        ge=0,
+        le=10_000_000,
+        steerable=True,
     )
     momentum: float = setting(
         0.0, "The share of the last move that carries over to the next.", ge=0, lt=1, steerable=True
@@ -50,7 +58,7 @@ class MirroredStrategy(DistributionAlgorithm[MirroredSettings]):
     settings_class = MirroredSettings
 
     def begin(self, mean: Array) -> State:
-        return {"mean": mean, "velocity": np.zeros_like(mean), "cooling": 1.0}
+        return {"mean": mean, "velocity": np.zeros_like(mean), "cooling": 1.0, "age": 0}
 
     def spread(self, search: State) -> float:
         return float(self.settings.step_size * search["cooling"])
@@ -73,8 +81,10 @@ class MirroredStrategy(DistributionAlgorithm[MirroredSettings]):
         gains = gains / (np.sqrt(np.square(gains).mean()) or 1)
         slope = (gains / len(gains)).astype(np.float32) @ genomes
         velocity = settings.momentum * search["velocity"] + (1 - settings.momentum) * slope
+        rate = settings.learning_rate / (1 + search["age"] / (settings.settling or inf)) ** 0.5
         return {
-            "mean": (1 - settings.weight_decay) * search["mean"] + settings.learning_rate * velocity,
+            "age": search["age"] + 1,
+            "mean": (1 - settings.weight_decay) * search["mean"] + rate * velocity,
             "velocity": velocity,
             "cooling": search["cooling"] * (0.5 ** (1 / settings.half_life) if settings.half_life else 1),
         }

@@ -1,14 +1,16 @@
 """The choice of network, for the algorithms that evolve the weights of one fixed shape."""
 
-from itertools import chain
+import re
 from typing import Annotated, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike
 from pydantic import Field
 
+from arena.games import Game
 from arena.players import Blondie, Cascade, Layered, Network, NTuple
 from arena.players.blondie import FIRST_KING_VALUE, KING_VALUES
+from evolution.recipes import blaming
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, Task
 from ratings.errors import InputError
@@ -31,9 +33,10 @@ class ShapeSettings(Settings):
     )
     tuples: tuple[str, ...] = setting(
         ("pairs",),
-        "For an n-tuple network, the layouts to combine, such as cells, pairs, lines and squares.",
+        "For an n-tuple network: layouts, such as cells, pairs, lines and squares, "
+        "or single tuples of input numbers, such as 0-1-2.",
         min_length=1,
-        max_length=10,
+        max_length=100,
     )
     initial_range: float = setting(0.2, "First weights are uniform within this distance of 0.", ge=0, le=100)
 
@@ -48,12 +51,21 @@ def blank_network(settings: ShapeSettings, task: Task) -> Network:
     if game is None:
         raise InputError(f"algorithm.network: {settings.network} networks only play games.")
     if settings.network == "n-tuple":
-        if not set(settings.tuples) <= set(game.tuple_layouts):
-            raise InputError(f"algorithm.tuples: {game.title} has {', '.join(game.tuple_layouts)}.")
-        return NTuple.zeros(game, chain(*(game.tuple_layouts[name] for name in settings.tuples)))
+        with blaming("algorithm.tuples"):
+            return NTuple.zeros(
+                game, [squares for item in settings.tuples for squares in _tuples(game, item)]
+            )
     if game.name != "checkers":
         raise InputError(f"algorithm.network: {settings.network} networks only play checkers.")
     return Blondie.zeros(sub_boards=settings.network == "blondie-sub-boards")
+
+
+def _tuples(game: Game, item: str) -> tuple[tuple[int, ...], ...]:
+    if re.fullmatch(r"[0-9]+(-[0-9]+)*", item):
+        return (tuple(map(int, item.split("-"))),)
+    if item not in game.tuple_layouts:
+        raise InputError(f"{game.title} has no layout {item!r}; it has {', '.join(game.tuple_layouts)}.")
+    return game.tuple_layouts[item]
 
 
 def random_network(settings: ShapeSettings, task: Task, random: Random) -> Network:
