@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 if TYPE_CHECKING:
-    from arena.games import Game
+    from arena.games.game import Game
     from arena.players import Network
 
 Array: TypeAlias = NDArray[Any]

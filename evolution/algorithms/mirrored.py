@@ -39,9 +39,9 @@ class MirroredSettings(DistributionSettings):
         le=10_000_000,
         steerable=True,
     )
-    shaping: Literal["ranks", "raw"] = setting(
+    shaping: Literal["ranks", "elite", "raw"] = setting(
         "ranks",
-        "Compare a pair by their ranks in the generation, or by their fitness itself.",
+        "Compare a pair by rank, by a rank weight that favours the best as in CMA-ES, or by fitness itself.",
         steerable=True,
     )
 
@@ -74,10 +74,8 @@ class MirroredStrategy(DistributionAlgorithm[MirroredSettings]):
 
     def learn(self, search: State, genomes: Array, fitness: Array) -> State:
         settings = self.settings
-        if settings.shaping == "ranks":
-            ordered = np.sort(fitness)
-            fitness = ordered.searchsorted(fitness, "left") + ordered.searchsorted(fitness, "right")
-        gains = fitness[0::2] - fitness[1::2]
+        worth = _shaped(fitness, settings.shaping)
+        gains = worth[0::2] - worth[1::2]
         gains = gains / (np.sqrt(np.square(gains).mean()) or 1)
         slope = (gains / len(gains)).astype(np.float32) @ genomes
         velocity = settings.momentum * search["velocity"] + (1 - settings.momentum) * slope
@@ -88,3 +86,12 @@ class MirroredStrategy(DistributionAlgorithm[MirroredSettings]):
             "velocity": velocity,
             "cooling": search["cooling"] * (0.5 ** (1 / settings.half_life) if settings.half_life else 1),
         }
+
+
+def _shaped(fitness: Array, shaping: str) -> Array:
+    if shaping == "raw":
+        return fitness
+    ordered = np.sort(-fitness)
+    # 1 is the best, and networks that tie share their ranks.
+    ranks: Array = (ordered.searchsorted(-fitness, "left") + ordered.searchsorted(-fitness, "right") + 1) / 2
+    return -ranks if shaping == "ranks" else np.maximum(0, np.log((len(ranks) + 1) / 2 / ranks))

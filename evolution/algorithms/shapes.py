@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 from pydantic import Field
 
-from arena.games import Game
+from arena.games.game import Game
 from arena.players import Blondie, Cascade, Layered, Network, NTuple
 from arena.players.blondie import FIRST_KING_VALUE, KING_VALUES
 from evolution.recipes import blaming

@@ -1,6 +1,7 @@
 """The numbers that describe one generation."""
 
 from collections.abc import Sequence
+from math import sqrt
 
 import numpy as np
 
@@ -57,7 +58,7 @@ def _diversity(networks: Sequence[Network]) -> float:
             by_size.setdefault(weights.size, []).append(weights[:: 1 + weights.size // columns])
         sample = np.array(max(by_size.values(), key=len)[:rows])
     deviations = sample - sample.sum(axis=0) / len(sample)
-    return (float(np.square(deviations).sum()) / deviations.size) ** 0.5
+    return sqrt(np.square(deviations).sum() / deviations.size)
 
 
 def survival_by_mutation(brood: Brood, selection: Selection) -> dict[str, list[int]]:
