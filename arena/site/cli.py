@@ -23,6 +23,7 @@ COMMANDS = {
     "reproduce": ("evolution", "Regenerate both papers' results as an HTML report."),
     "book": ("arena", "Make a game's opening book."),
     "calibrate": ("arena", "Rate a game's ladder of reference opponents."),
+    "ship": ("evolution", "Write a game's shipped bots into the package."),
     "rate-shipped": ("arena", "Play the games that rate a game's shipped bots."),
     "web": ("arena", "Run the web server alone."),
     "worker": ("arena", "Run workers alone."),

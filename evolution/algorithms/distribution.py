@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from arena.players import Network
 from evolution.algorithms.base import Algorithm, Brood, Selection
 from evolution.algorithms.shapes import ShapeSettings, check_brood_size, random_network, within_bounds
+from evolution.algorithms.tying import zero_sum_ties
 from evolution.settings import setting
 from evolution.types import Array, Random, State, Variants
 
@@ -17,6 +18,11 @@ class DistributionSettings(ShapeSettings):
     population: int = setting(64, "Networks scored in each generation.", ge=4, le=10_000, steerable=True)
     step_size: float = setting(
         0.1, "How far a sample's weights lie from the mean, at first.", gt=0, le=100, steerable=True
+    )
+    zero_sum: bool = setting(
+        False,
+        "Tie an n-tuple network's weights so that a board is worth to one side what it costs the other. "
+        "It learns faster, and holds up at depths that it was not trained at.",
     )
     averaging: int = setting(
         1,
@@ -67,7 +73,7 @@ class DistributionAlgorithm(Algorithm[D]):
     def ask(self, state: State, random: Random) -> Brood:
         check_brood_size(state["template"], self.settings.population)
         samples, genomes = self.sample(state["search"], random)
-        return Brood(Variants(state["template"], within_bounds(state["template"], samples)), genomes=genomes)
+        return Brood(Variants(state["template"], self._weights(state["template"], samples)), genomes=genomes)
 
     def tell(self, state: State, brood: Brood, fitness: Array, random: Random) -> Selection:
         search = state["search"] = self.learn(state["search"], brood.genomes, fitness)
@@ -77,7 +83,7 @@ class DistributionAlgorithm(Algorithm[D]):
         if self.task.noisy:
             state["average"] = _blend(state["average"], search["mean"], state["age"], self.settings.averaging)
             level = _blend(leader["fitness"] if leader else 0.0, fitness.mean(), state["age"], SMOOTHING)
-            network = template.with_parameters(within_bounds(template, state["average"]))
+            network = template.with_parameters(self._weights(template, state["average"]))
             leader = {"network": network, "fitness": float(level)}
         elif leader is None or fitness.max() >= leader["fitness"]:
             leader = {"network": brood.networks[int(fitness.argmax())], "fitness": float(fitness.max())}
@@ -102,10 +108,13 @@ class DistributionAlgorithm(Algorithm[D]):
 
     def _attempt(self, network: Network, earlier: State | None) -> State:
         check_brood_size(network, self.settings.population)
+        mean = network.parameters
+        if self.settings.zero_sum:
+            mean = zero_sum_ties(network).contract(mean)
         return {
             "template": network,
-            "search": self.begin(network.parameters),
-            "average": network.parameters,
+            "search": self.begin(mean),
+            "average": mean,
             "age": 0,
             # This attempt's best network and fitness, and the best of the attempts before it.
             "leader": None,
@@ -113,6 +122,10 @@ class DistributionAlgorithm(Algorithm[D]):
             "record": None,
             "record_age": 0,
         }
+
+    def _weights(self, template: Network, vectors: Array) -> Array:
+        bounded = within_bounds(template, vectors)
+        return zero_sum_ties(template).expand(bounded) if self.settings.zero_sum else bounded
 
     @staticmethod
     def _best_so_far(state: State) -> State | None:

@@ -78,3 +78,24 @@ def test_a_king_is_worth_one_to_three_men(kind):
         assert np.all((kings >= 1) & (kings <= 3))
         state = algorithm.tell(state, brood, kings, random).state
     assert kings.max() == 3
+
+
+@pytest.mark.parametrize("name", ["othello", "checkers"])
+@pytest.mark.parametrize("kind", ["mirrored-es", "cma-es"])
+def test_a_zero_sum_network_values_a_board_oppositely_for_the_two_sides(kind, name):
+    game, random = load_game(name), np.random.default_rng(0)
+    shape = {"network": "n-tuple", "tuples": ["cells", "pairs"], "population": 4, "zero_sum": True}
+    algorithm = ALGORITHMS[kind](ALGORITHMS[kind].settings_class(**shape), Task(game.inputs, game=game))
+    network = algorithm.ask(algorithm.start(random), random).networks[0]
+    reach = 2 if game.has_kings else 1
+
+    def value(board):
+        indices = [
+            (board[list(cells)] + reach) @ (2 * reach + 1) ** np.arange(len(cells))
+            for cells in network.tuples
+        ]
+        return sum(table[index] for table, index in zip(network.tables, indices, strict=True))
+
+    for board in random.integers(-reach, reach + 1, (5, game.inputs)):
+        assert value(board) != 0
+        assert value(-board[::-1] if game.has_kings else -board) == pytest.approx(-value(board), abs=1e-5)

@@ -1,0 +1,172 @@
+"""Re-measures the shipped champions: the table in docs/champions.md.
+
+    python -m benchmarks.champions [--only NAME]... [--connect-four-positions Test_L2_R2]
+
+It needs `pip install open_spiel bitbully`, and Debian's grhino for the rows against gtp-rhino.
+Moves are timed by the clock, so leave a core free.
+"""
+
+import shutil
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from time import perf_counter
+from typing import NamedTuple
+
+import click
+import numpy as np
+from scipy import stats
+
+from arena.games import load_game
+from arena.games.position import Position
+from arena.kernels.warmup import compile_game
+from arena.matches import losing_lines
+from arena.players import MAX_DEPTH, Layered, Player, choose_move, limited
+from benchmarks.outside_opponents import MOVE_TIME_MS, Mcts, Rhino, timed_match
+from evolution.api import evolve, load
+from evolution.problems.strength import match_record
+
+SEED = 2027
+FRESH_SEEDS = range(1000, 1020)
+LEAGUE_NOISE = 0.1
+LEAGUE_GAMES = 20_000
+RHINO_GAMES = 10
+
+
+class Row(NamedTuple):
+    measure: str
+    goal: str
+    result: str
+
+
+def interval(scores: Sequence[float]) -> str:
+    """The mean with Wilson's 95% interval, which is a little wide where there are draws."""
+    mean, count, z = float(np.mean(scores)), len(scores), stats.norm.ppf(0.975)
+    centre = (mean + z * z / (2 * count)) / (1 + z * z / count)
+    margin = z * np.sqrt(mean * (1 - mean) / count + z * z / (4 * count**2)) / (1 + z * z / count)
+    return f"{mean:.3f} ({centre - margin:.3f} to {centre + margin:.3f})"
+
+
+def match(
+    player: Player, opponent: Player, openings: Sequence[Sequence[str]], noise: float = 0
+) -> list[float]:
+    wins, draws, losses = match_record(player, opponent, openings, SEED, noise)
+    return [1.0] * wins + [0.5] * draws + [0.0] * losses
+
+
+def unbeatable() -> Iterator[Row]:
+    openings, seconds, solved = ((), *load_game("tic-tac-toe").openings), [], 0
+    compile_game("tic-tac-toe")
+    for seed in FRESH_SEEDS:
+        started = perf_counter()
+        player = evolve("tic-tac-toe-unbeatable", seed=seed).player
+        seconds.append(perf_counter() - started)
+        solved += int(losing_lines([player], openings)[0] == 0)
+    yield Row(
+        "`tic-tac-toe-unbeatable`: seeds with no losing line", "20 of 20", f"{solved} of {len(seconds)}"
+    )
+    yield Row("its median time", "10 s", f"{np.median(seconds):.1f} s (longest {max(seconds):.1f} s)")
+
+
+def league() -> Iterator[Row]:
+    for name, goal in (("champion", "0.75"), ("specialist", "0.960")):
+        player = limited(load("othello", name), depth=1)
+        scores = match(player, load("othello", "SWH"), [()] * (LEAGUE_GAMES // 2), LEAGUE_NOISE)
+        yield Row(f"Othello `{name}`, depth 1: league score against SWH", goal, interval(scores))
+
+
+def against_mcts(game: str) -> Iterator[Row]:
+    scores = timed_match(load(game), lambda number: Mcts(game, SEED + number), 40)
+    yield Row(f"{load_game(game).title}, 100 ms: against MCTS, 40 games", "0.90", interval(scores))
+
+
+def against_rhino() -> Iterator[Row]:
+    program = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
+    for level in range(1, 6):
+        result = "not measured: gtp-rhino is not installed"
+        if program:
+            opponent = partial(lambda level, _: Rhino(program, level), level)
+            result = interval(timed_match(load("othello"), opponent, RHINO_GAMES))
+        yield Row(f"Othello, 100 ms: against gtp-rhino level {level}, {RHINO_GAMES} games", "", result)
+
+
+def perfect_moves(test_file: Path | None) -> Iterator[Row]:
+    from bitbully import BitBully, Board
+
+    game, solver, player = load_game("connect-four"), BitBully(), limited(load("connect-four"), MAX_DEPTH)
+
+    def board(position: Position) -> Board:
+        return Board([int(move) - 1 for move in position.moves])
+
+    def keeps_outcome(position: Position, best: int) -> float:
+        move = choose_move(player, position, time_ms=MOVE_TIME_MS)
+        return float(np.sign(solver.score_move(board(position), int(move) - 1)) == np.sign(best))
+
+    random, kept = np.random.default_rng(SEED), {}
+    while len(kept) < 500:
+        position = game.position([])
+        for _ in range(random.integers(4, 13)):
+            if position.outcome is None:
+                position = position.after(str(random.choice(position.legal_moves)))
+        if position.outcome is None and position.cells not in kept:
+            scores = solver.score_all_moves(board(position)).values()
+            if max(scores) < 8 and np.sign(min(scores)) < np.sign(max(scores)):
+                kept[position.cells] = keeps_outcome(position, max(scores))
+    yield Row("Connect Four, 100 ms: outcome kept in 500 openings", "0.85", interval([*kept.values()]))
+
+    result = "not measured: give --connect-four-positions"
+    if test_file:
+        lines = [line.split() for line in test_file.read_text().splitlines()]
+        result = interval([keeps_outcome(game.position(list(moves)), int(score)) for moves, score in lines])
+    yield Row("Connect Four, 100 ms: outcome kept in `Test_L2_R2`", "0.99", result)
+
+
+def against_material() -> Iterator[Row]:
+    material = Player("checkers", Layered.from_layers([(np.ones((32, 1)), np.zeros(1))]), depth=4)
+    scores = match(limited(load("checkers"), depth=4), material, load_game("checkers").openings[:200])
+    yield Row(f"Checkers, depth 4: against material alone, {len(scores)} games", "0.70", interval(scores))
+
+
+def against_untrained() -> Iterator[Row]:
+    """A fresh untrained network for each opening, so that no one draw of weights decides the row."""
+    random = np.random.default_rng(SEED)
+    for name in ("connect-four", "othello", "checkers"):
+        game, player, scores = load_game(name), limited(load(name), depth=4), []
+        assert player.network.piece_difference == 0
+        for opening in game.openings[:200]:
+            weights = random.uniform(-0.2, 0.2, player.network.parameters.size)
+            scores += match(
+                player, replace(player, network=player.network.with_parameters(weights)), [opening]
+            )
+        yield Row(
+            f"{game.title}, depth 4: against untrained networks, {len(scores)} games",
+            "0.80",
+            interval(scores),
+        )
+
+
+@click.command(help=__doc__)
+@click.option("--only", multiple=True, help="Measure just these parts; an unknown name lists them.")
+@click.option("--connect-four-positions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+def main(only: tuple[str, ...], connect_four_positions: Path | None) -> None:
+    parts: dict[str, Callable[[], Iterator[Row]]] = {
+        "unbeatable": unbeatable,
+        "league": league,
+        "othello-mcts": partial(against_mcts, "othello"),
+        "rhino": against_rhino,
+        "connect-four": partial(perfect_moves, connect_four_positions),
+        "checkers-mcts": partial(against_mcts, "checkers"),
+        "material": against_material,
+        "untrained": against_untrained,
+    }
+    if not set(only) <= set(parts):
+        raise click.UsageError(f"The parts are {', '.join(parts)}.")
+    print("| measure | goal | result (95% interval) |\n| --- | --- | --- |")
+    for name in only or parts:
+        for row in parts[name]():
+            print(f"| {' | '.join(row)} |", flush=True)
+
+
+if __name__ == "__main__":
+    main()

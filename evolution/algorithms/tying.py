@@ -1,0 +1,75 @@
+"""Tying an n-tuple network's weights in pairs, so that one side's value of a board is minus the other's.
+
+Games at one depth cannot teach every weight. At depth 1 no move of Othello gives the opponent a corner, so
+nothing says what the opponent's corner is worth, and the network then fails in a deeper search. Tied weights
+learn it from one's own corner, and there are half as many to learn.
+
+The tables of single squares also share one gene for each kind of piece, which adds to them all. The worth of
+a piece is then one thing to learn rather than one for each square.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from arena.games import load_game
+from arena.games.grid import Cells
+from arena.players import Network, NTuple
+from arena.players.n_tuple import digits
+from evolution.recipes import RecipeError
+from evolution.types import Array
+
+
+class Ties(NamedTuple):
+    # The positions of the free weights, and of the weights that are their negatives.
+    free: Array
+    twins: Array
+    # Where each weight is in a vector of the free ones, their negatives and a zero.
+    sources: Array
+    # For each shared gene, what it adds to every weight.
+    shared: Array
+
+    def contract(self, parameters: Array) -> Array:
+        free = (parameters[self.free] - parameters[self.twins]) / 2
+        return np.append(free, np.zeros(len(self.shared), free.dtype))
+
+    def expand(self, genomes: Array) -> Array:
+        free, shared = np.split(genomes, [self.free.size], axis=-1)
+        values = np.concatenate([free, -free, np.zeros_like(free[..., :1])], axis=-1)
+        weights = values.take(self.sources, axis=-1, mode="wrap")
+        return weights + shared @ self.shared if self.shared.size else weights
+
+
+def zero_sum_ties(network: Network) -> Ties:
+    if not isinstance(network, NTuple):
+        raise RecipeError("algorithm.zero_sum", f"it needs an n-tuple network, not {network.describe()}.")
+    return _ties(network.game, network.tuples)
+
+
+@lru_cache(8)
+def _ties(game_name: str, tuples: tuple[Cells, ...]) -> Ties:
+    game = load_game(game_name)
+    base = digits(game)
+    starts = np.cumsum([0, *(base ** len(squares) for squares in tuples)])
+    tables = {frozenset(squares): (squares, start) for squares, start in zip(tuples, starts, strict=False)}
+    twins = []
+    for squares in tuples:
+        # Where men move forwards, each player sees the board from its own end.
+        opposite = [game.inputs - 1 - square for square in squares] if game.has_kings else list(squares)
+        if frozenset(opposite) not in tables:
+            raise RecipeError(
+                "algorithm.zero_sum", f"the tuple {squares} needs its opposite, {tuple(opposite)}."
+            )
+        other, start = tables[frozenset(opposite)]
+        contents = np.arange(base ** len(squares))[:, None] // base ** np.arange(len(squares)) % base
+        twins.append(start + (base - 1 - contents) @ [base ** other.index(square) for square in opposite])
+    twin = np.concatenate(twins)
+    free = np.flatnonzero(np.arange(twin.size) < twin)
+    sources = np.full(twin.size, 2 * free.size)
+    sources[free], sources[twin[free]] = np.arange(free.size), free.size + np.arange(free.size)
+    empty = np.array([start + base // 2 for squares, start in tables.values() if len(squares) == 1], int)
+    shared = np.zeros((base // 2 if empty.size else 0, twin.size), np.float32)
+    for piece, gene in enumerate(shared, 1):
+        gene[empty + piece], gene[empty - piece] = 1, -1
+    return Ties(free, twin[free], sources, shared)

@@ -1,0 +1,31 @@
+"""`ship`: write a game's bots into the package, as evolution/ladders.toml lists them."""
+
+from pathlib import Path
+
+import click
+
+from arena.games import GAME_TITLES
+from arena.league.shipped import CHAMPIONS, player_paths
+from arena.players import load_player, save_player
+from evolution.ladders import entries
+
+
+@click.command()
+@click.argument("game", type=click.Choice(list(GAME_TITLES)), metavar="GAME")
+@click.argument("files", nargs=-1, type=click.Path(dir_okay=False, path_type=Path))
+def command(game: str, files: tuple[Path, ...]) -> None:
+    """Write the shipped bots of GAME. Follow it with rate-shipped.
+
+    A network is taken from FILES, as `evolve` writes them, or from the bots shipped so far. One that is in
+    neither is evolved now.
+    """
+    at_hand = [load_player(path, game) for path in (*files, *player_paths(game))]
+    ladder = entries(game)
+    (CHAMPIONS / game).mkdir(parents=True, exist_ok=True)
+    for stem, entry in ladder.items():
+        at_hand.append(entry.player(at_hand))
+        save_player(at_hand[-1], CHAMPIONS / game / f"{stem}.json")
+        click.echo(f"{entry.name}: generation {entry.generation:,} of {entry.preset}")
+    for path in player_paths(game):
+        if path.stem not in ladder:
+            click.echo(f"{path} is no longer listed: delete it to stop shipping it.", err=True)

@@ -1,0 +1,43 @@
+import re
+import subprocess
+import sys
+
+import pytest
+
+from evolution.api import load, maximise, tournament
+from ratings.errors import InputError
+from tests.support import CHECKOUT
+
+
+def test_the_manuals_examples_run_without_django(tmp_path):
+    examples = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/python-api.md").read_text(), re.DOTALL)
+    assert len(examples) >= 7
+    script = [
+        f"import sys; sys.path.insert(0, {str(CHECKOUT)!r})",
+        *examples,
+        "assert 'django' not in sys.modules",
+    ]
+    (tmp_path / "examples.py").write_text("\n".join(script))
+    result = subprocess.run([sys.executable, "examples.py"], cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 0, result.stderr
+
+
+@pytest.mark.parametrize("value", [float("nan"), None, "1"])
+def test_a_fitness_that_is_not_a_number_is_refused(value):
+    with pytest.raises(InputError, match="finite number"):
+        maximise(lambda network: value, inputs=2)
+
+
+def test_a_function_needs_a_game_or_inputs():
+    with pytest.raises(InputError, match="either a game or the number of inputs"):
+        maximise(lambda network: 0)
+
+
+def test_players_of_one_name_are_rated_apart():
+    ratings = tournament([load("tic-tac-toe", "random")] * 2)
+    assert {row.name for row in ratings.players} == {"Random #1", "Random #2"}
+
+
+def test_a_tournament_is_of_one_game():
+    with pytest.raises(InputError, match="of one game"):
+        tournament([load("tic-tac-toe", "Random"), load("othello", "Random")])

@@ -1,0 +1,64 @@
+from dataclasses import replace
+
+import pytest
+from click.testing import CliRunner
+
+from arena.games import GAME_TITLES, load_game
+from arena.league.fixtures import fingerprint
+from arena.league.shipped import CHAMPIONS, ShippedResults
+from arena.matches import losing_lines
+from arena.players import ladder, limited, load_player, shipped_players
+from evolution import ladders
+from evolution.commands import ship
+from evolution.problems.strength import match_record
+from evolution.recipes import Recipe, load_recipe
+
+
+@pytest.mark.parametrize("game", GAME_TITLES)
+def test_the_shipped_files_are_those_listed_and_rated(game):
+    listed, shipped = ladders.entries(game), shipped_players(game)
+    assert listed.keys() == shipped.keys()
+    assert len(shipped) >= 6 and "champion" in shipped
+    for stem, player in shipped.items():
+        assert listed[stem].bred(player)
+        assert listed[stem].player([player]) == player
+        assert player.provenance["evaluations"] > 0
+    everyone = [*shipped.values(), *(rung.player for rung in ladder(game))]
+    assert set(ShippedResults.load(game).fixtures.fingerprints) == set(map(fingerprint, everyone))
+
+
+@pytest.mark.parametrize("game", GAME_TITLES)
+def test_a_shipped_bots_recipe_is_still_its_preset(game):
+    for stem, player in shipped_players(game).items():
+        recipe = Recipe.from_data(player.provenance["recipe"])
+        preset = load_recipe(recipe.name)
+        assert (recipe.algorithm, recipe.problem) == (preset.algorithm, preset.problem)
+        assert bool(player.provenance["summary"].get("trained_against")) == (stem == "specialist")
+
+
+def test_all_shipped_bots_fit_in_five_megabytes():
+    assert sum(path.stat().st_size for path in CHAMPIONS.rglob("*.json")) < 5_000_000
+
+
+def test_the_tic_tac_toe_champion_cannot_lose():
+    champion = shipped_players("tic-tac-toe")["champion"]
+    assert (champion.depth, champion.noise, champion.variety) == (1, 0, 0)
+    assert losing_lines([champion], [(), *load_game("tic-tac-toe").openings]) == [0]
+
+
+@pytest.mark.parametrize("game", ["connect-four", "othello", "checkers"])
+def test_a_champions_network_beats_its_first_generation_in_the_same_search(game):
+    shipped = shipped_players(game)
+    first = next(player for player in shipped.values() if player.provenance["generation"] == 1)
+    pair = [replace(limited(player, depth=2), noise=0) for player in (shipped["champion"], first)]
+    wins, _, losses = match_record(*pair, load_game(game).openings[:50], seed=0)
+    assert wins > 3 * losses
+
+
+def test_ship_evolves_a_network_that_is_not_at_hand(tmp_path, monkeypatch):
+    entry = ladders.Entry(name="Ann", description="New.", preset="tic-tac-toe-paper", generation=2, nodes=50)
+    monkeypatch.setattr(ship, "CHAMPIONS", tmp_path)
+    monkeypatch.setattr(ship, "entries", lambda game: {"ann": entry})
+    CliRunner().invoke(ship.command, ["tic-tac-toe"], catch_exceptions=False)
+    player = load_player(tmp_path / "tic-tac-toe/ann.json")
+    assert (player.name, player.nodes, player.provenance["generation"]) == ("Ann", 50, 2)
