@@ -3,7 +3,7 @@
 python -m benchmarks.pages [GAME]
 
 Requests go through Django's whole stack, without a socket, on SQLite in a throwaway home. The visitor is the
-member with the most games. Query counts are set beside those of a site a twentieth the size.
+member with the most games. Query counts are set beside those of a small site.
 """
 
 from __future__ import annotations
@@ -15,7 +15,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from unittest import mock
 
 import numpy as np
@@ -25,10 +25,17 @@ if TYPE_CHECKING:
 
     from benchmarks.crowd import Crowd
 
-REQUESTS = 40
-SIZES = [(500, 25, 50_000), (10_000, 500, 1_000_000)]
+# People, bots, games, and requests for each page.
+SIZES = [(500, 25, 20_000, 5), (10_000, 500, 1_000_000, 40)]
 
-Timings = dict[str, list[tuple[float, int]]]
+
+class Timing(NamedTuple):
+    milliseconds: float
+    cpu_milliseconds: float
+    queries: int
+
+
+Timings = dict[str, list[Timing]]
 
 
 def addresses(game: str, crowd: Crowd, turn: int) -> dict[str, str]:
@@ -66,7 +73,7 @@ def addresses(game: str, crowd: Crowd, turn: int) -> dict[str, str]:
     }
 
 
-def timed(request: Callable[[], Any]) -> tuple[float, int]:
+def timed(request: Callable[[], Any]) -> Timing:
     from django.db import connection
 
     queries = []
@@ -76,11 +83,11 @@ def timed(request: Callable[[], Any]) -> tuple[float, int]:
         return execute(*statement)
 
     with connection.execute_wrapper(counting):
-        started = time.perf_counter()
+        started, cpu_started = time.perf_counter(), time.process_time()
         response = request()
-        elapsed = time.perf_counter() - started
+        elapsed, cpu = time.perf_counter() - started, time.process_time() - cpu_started
     assert response.status_code == 200, (response.status_code, response.request["PATH_INFO"])
-    return 1000 * elapsed, len(queries)
+    return Timing(1000 * elapsed, 1000 * cpu, len(queries))
 
 
 def time_moves(client: Client, crowd: Crowd, timings: Timings) -> None:
@@ -98,21 +105,21 @@ def time_moves(client: Client, crowd: Crowd, timings: Timings) -> None:
             timings["a move" if game.in_progress else "a game's last move"].append(timing)
 
 
-def time_site(game: str, size: tuple[int, int, int]) -> Timings:
+def time_site(game: str, people: int, bots: int, games: int, requests: int) -> Timings:
     from django.core.management import call_command
     from django.test import Client
 
     from benchmarks.crowd import make_crowd
 
     call_command("flush", interactive=False)
-    crowd = make_crowd(game, *size)
+    crowd = make_crowd(game, people, bots, games)
     client = Client(headers={"Host": "localhost"})
     assert crowd.people[0].user
     client.force_login(crowd.people[0].user)
-    for address in addresses(game, crowd, REQUESTS).values():
+    for address in addresses(game, crowd, requests).values():
         client.get(address)
     timings: Timings = defaultdict(list)
-    for turn in range(REQUESTS):
+    for turn in range(requests):
         for name, address in addresses(game, crowd, turn).items():
             timings[name].append(timed(partial(client.get, address)))
     time_moves(client, crowd, timings)
@@ -129,13 +136,16 @@ def main(game: str = "othello") -> None:
     ):
         open_database()
         compile_game(game)
-        small, large = (time_site(game, size) for size in SIZES)
-    print("| page | median ms | 95th percentile ms | queries, small site | queries, large site |")
-    print("| --- | ---: | ---: | ---: | ---: |")
+        small, large = (time_site(game, *size) for size in SIZES)
+    print(
+        "| page | median ms | 95th percentile ms | its CPU ms | queries, small site | queries, large site |"
+    )
+    print("| --- | ---: | ---: | ---: | ---: | ---: |")
     for name, timings in large.items():
-        median, slow = np.percentile([milliseconds for milliseconds, _ in timings], [50, 95])
-        few, many = (max(queries for _, queries in site[name]) for site in (small, large))
-        print(f"| {name} | {median:.0f} | {slow:.0f} | {few} | {many} |")
+        median, slow = np.percentile([timing.milliseconds for timing in timings], [50, 95])
+        cpu = np.percentile([timing.cpu_milliseconds for timing in timings], 95)
+        few, many = (max(timing.queries for timing in site[name]) for site in (small, large))
+        print(f"| {name} | {median:.0f} | {slow:.0f} | {cpu:.0f} | {few} | {many} |")
 
 
 if __name__ == "__main__":

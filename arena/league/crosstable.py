@@ -1,13 +1,18 @@
 """A tournament's own results and ratings, apart from the game's scale."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from arena.league.fixtures import Fixtures, Numbers, Outcomes
-from ratings.bayeselo import Options, Ratings, Tallies, rate
-from ratings.bayeselo.options import Intervals
+
+if TYPE_CHECKING:
+    from ratings.bayeselo import Ratings
+    from ratings.bayeselo.options import Intervals
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +24,7 @@ class Crosstable:
     draws: Numbers
 
     @classmethod
-    def of(cls, names: Sequence[str], fixtures: Fixtures, outcomes: Outcomes) -> "Crosstable":
+    def of(cls, names: Sequence[str], fixtures: Fixtures, outcomes: Outcomes) -> Crosstable:
         wins, draws = np.zeros((2, fixtures.seats, fixtures.seats), np.int64)
         low, high = fixtures.pairs.T
         wins[low, high], draws[low, high], wins[high, low] = fixtures.tally(outcomes).T
@@ -31,6 +36,8 @@ class Crosstable:
 
     def ratings(self, intervals: Intervals = "covariance") -> Ratings:
         """Plain Bayeselo with advantage 0, centred on the entrants' mean."""
+        from ratings.bayeselo import Options, Tallies, rate
+
         low, high = np.triu_indices(len(self.names), 1)
         counts = (table[low, high] for table in (self.wins, self.draws, self.losses))
         tallies = Tallies.from_counts(self.names, low, high, *counts)

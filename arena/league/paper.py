@@ -11,10 +11,10 @@ import numpy as np
 from arena.games import load_game
 from arena.league.crosstable import Crosstable
 from arena.league.fixtures import Fixtures, Numbers
-from ratings.bayeselo import Rating
 
 if TYPE_CHECKING:
     from arena.players import Player
+    from ratings.bayeselo import Rating
 
 # With both colours, these make the paper's ten games a pair.
 PAPER_OPENINGS = 5

@@ -9,7 +9,6 @@ from arena.league.scale import BEGINNER_ELO
 from arena.models.bot import Bot
 from arena.models.person import Person
 from arena.models.standing import Record, Standing
-from ratings.bayeselo import rate_against_fixed
 
 __all__ = ["BEGINNER_ELO", "merge_people", "record_result", "refresh_standings", "standing_of"]
 
@@ -64,6 +63,8 @@ def _add(person: Person, bot_id: int, **counts: int) -> None:
 
 
 def _refit(standing: Standing) -> Standing:
+    from ratings.bayeselo import rate_against_fixed
+
     records = Record.objects.filter(person_id=standing.person_id, bot__game=standing.game)
     columns = records.values_list("bot__elo", "wins", "draws", "losses")
     rows = [(elo, wins, draws, losses) for elo, wins, draws, losses in columns if elo is not None]

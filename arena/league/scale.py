@@ -7,8 +7,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ratings.bayeselo import Options, Tallies, rate
-
 BEGINNER_ELO = 150.0
 RATING_OPENINGS = 30
 DEVIATIONS_PER_MARGIN = NormalDist().inv_cdf(0.975)
@@ -33,6 +31,8 @@ def place_bots(matches: Sequence[tuple[int, int, int, int, int]], anchors: Mappi
     Each bot spreads one virtual draw over its opponents, as in Bayeselo. An anchor spreads none: its share
     would shrink with every bot that it met, so that a newcomer would move bots that it never played.
     """
+    from ratings.bayeselo import Options, Tallies, rate  # It brings scipy, which most processes never need.
+
     table = np.array(matches, np.int64).reshape(-1, 5)
     ids, seats = np.unique(table[:, :2], return_inverse=True)
     bot, opponent = seats.reshape(-1, 2).T
