@@ -23,6 +23,8 @@ from pathlib import Path
 from arena.models.upload import GamesFile, Upload
 from arena.jobs.worker import drain
 from arena.players import load_player
+from evolution.data.columns import read_sheet
+from evolution.data.model import load_model
 from evolution.recipes import load_recipe
 from ratings.errors import InputError
 
@@ -32,7 +34,8 @@ def rate_upload(path):
     drain()
     raise InputError(Upload.objects.get(pk=upload.pk).problem)
 
-readers = {".json": load_player, ".toml": load_recipe, ".gz": rate_upload}
+readers = {".json": load_player, ".toml": load_recipe, ".gz": rate_upload, ".model": load_model}
+readers[".csv"] = lambda path: read_sheet(path, ["a"])
 resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**30, -1))
 resource.setrlimit(resource.RLIMIT_CPU, (60, -1))
 messages = {}
@@ -50,9 +53,11 @@ def test_oversized_files_are_refused_under_a_cap(new_stack):
     stack = new_stack()
     files = stack.folder / "files"
     files.mkdir()
-    for name in ("huge.json", "huge.toml"):
+    for name in ("huge.json", "huge.toml", "huge.model", "huge.csv"):
         with (files / name).open("wb") as sparse:
             sparse.truncate(8 * 2**30)
+    (files / "wide.csv").write_text("a" + ",b" * 200_000 + "\n" + "1," * 200_000 + "1\n")
+    (files / "long.csv").write_text("a,b,c,d,e,f,g,h\n" + "1,2,3,4,5,6,7,8\n" * 2_000_000)
     (files / "deep.json").write_text("[" * 1_000_000)
     (files / "deep.toml").write_text("a = " + "[" * 30_000)
     for name, filler in {"one-line.gz": b"x", "blank-lines.gz": b" " * 63 + b"\n"}.items():

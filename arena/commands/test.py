@@ -21,4 +21,6 @@ def command(context: click.Context, arguments: tuple[str, ...]) -> None:
     context.invoke(compile.command, quiet=True)
     os.chdir(folder)
     os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-    os.execv(sys.executable, [sys.executable, "-m", "pytest", "-n", "auto", "--maxprocesses=8", *arguments])
+    os.execv(
+        sys.executable, [sys.executable, "-m", "pytest", "-n", "logical", "--maxprocesses=8", *arguments]
+    )
