@@ -156,6 +156,7 @@ class Drill:
     def _wait_for_work_to_advance(self) -> None:
         """So every fault strikes work in progress, and a job that is stuck ends the drill."""
         saves = "SELECT sum(revision) || ' ' || (SELECT count(result) FROM arena_batch) FROM arena_jobrecord"
+        assert not self._value("SELECT max(error) FROM arena_jobrecord")
         before = self._value(saves)
         wait_for(lambda: self._value(saves) != before or not self._unfinished_jobs())
         if not self._unfinished_jobs():

@@ -1,5 +1,6 @@
 """Work that one worker at a time may hold."""
 
+from collections.abc import Callable
 from datetime import datetime, timedelta
 from typing import Any, Self
 
@@ -46,8 +47,10 @@ class Leased(models.Model):
         )
         return row.filter(turn=turn + 1).first() if taken else None
 
-    def renew(self) -> None:
-        self._this_turn().update(due=lease_end())
+    def renewal(self) -> Callable[[], object]:
+        """A function that extends the lease on this turn, and never on one that follows a release."""
+        this_turn = self._this_turn()
+        return lambda: this_turn.update(due=lease_end())
 
     def release(self, due: datetime | None = None, **changes: Any) -> None:
         """End this turn, with `changes`, unless it has been ended already."""

@@ -32,7 +32,7 @@ def take_turn(model: type[JobRecord | Batch], pk: int, turn: int) -> None:
         if lease.attempts > MAX_ATTEMPTS:
             _give_up(lease, CRASHED)
             return
-        with heartbeat(lease.renew, settings.LEASE_SECONDS / 4):
+        with heartbeat(lease.renewal(), settings.LEASE_SECONDS / 4):
             if isinstance(lease, Batch):
                 _work_on_batch(lease)
             else:

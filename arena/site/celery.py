@@ -14,7 +14,9 @@ app.conf.update(
     # Acknowledged on arrival: the lease in the database, not the broker, sees the work through.
     task_acks_late=False,
     worker_cancel_long_running_tasks_on_connection_loss=True,
-    worker_prefetch_multiplier=1,
+    # A solo worker fetches nothing while it works, so it needs no limit. With one, a single acknowledgement
+    # lost to a Redis restart would leave it deaf for good.
+    worker_prefetch_multiplier=0,
     worker_enable_remote_control=False,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
@@ -22,7 +24,12 @@ app.conf.update(
 )
 if settings.REDIS_URL:
     app.conf.broker_url = settings.REDIS_URL
-    app.conf.broker_transport_options = {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0}
+    app.conf.broker_transport_options = {
+        "socket_connect_timeout": 1,
+        "socket_timeout": 5,
+        "socket_keepalive": True,
+        "max_retries": 0,
+    }
 else:
     app.conf.broker_url = "filesystem://localhost//"
     app.conf.broker_transport = "arena.site.spool:Transport"

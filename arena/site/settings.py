@@ -93,7 +93,7 @@ REDIS_URL = environment.redis_url()
 SLICE_SECONDS = environment.seconds("EVOARENA_SLICE_SECONDS", default=1.0)
 LEASE_SECONDS = environment.seconds("EVOARENA_LEASE_SECONDS", default=15.0)
 
-STARTUP_STEPS = ["arena.league.loading.load_bots", "evolution.runs.queue_first_run"]
+STARTUP_STEPS = ["arena.league.loading.load_bots"]
 # What the sweeper calls, with the time, and how often.
 CHORES = {
     "arena.jobs.sweeper.sweep": SLICE_SECONDS,

@@ -1,3 +1,4 @@
+from contextlib import contextmanager
 from datetime import timedelta
 
 import pytest
@@ -100,6 +101,18 @@ def test_a_worker_that_wakes_after_its_lease_saves_nothing(messages, worker, mon
     monkeypatch.setattr(Sum, "step", freeze)
     take_turn(*messages.pop())
     assert (reloaded(job).status, reloaded(job).total, messages) == (Status.DONE, 6, [])
+
+
+def test_a_heartbeat_just_after_the_save_does_not_wake_a_job_that_waits_for_batches(messages, monkeypatch):
+    @contextmanager
+    def last_moment_heartbeat(beat, seconds):
+        yield
+        beat()
+
+    monkeypatch.setattr("arena.jobs.worker.heartbeat", last_moment_heartbeat)
+    job = Sum.objects.create(in_batches=True)
+    take_turn(*messages.pop())
+    assert (Batch.objects.count(), reloaded(job).due) == (3, None)
 
 
 def test_pause_resume_and_cancel(messages):
