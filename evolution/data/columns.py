@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cached_property
 from itertools import islice
+from unicodedata import normalize
 
 import numpy as np
 from numpy.dtypes import StringDType
@@ -24,6 +26,8 @@ CHUNK_CELLS = 100_000
 MISSING = frozenset({"", "?", "na", "n/a", "#n/a", "<na>", "nan", "null"})
 # These can name a category, but among numbers they too are gaps.
 MISSING_NUMBERS = MISSING | {"-", "--", "\N{EN DASH}", "\N{EM DASH}", ".", "none", "missing", "unknown"}
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_ACCOUNTING_MINUS = re.compile(r"^\((.+)\)$|^(.+)-$")
 _CURRENCY = re.compile(r"\s*[$€£¥]\s*")
 
 
@@ -46,14 +50,13 @@ class Column:
     @cached_property
     def readings(self) -> Array:
         """Each cell's number. NaN stands for a gap, and infinity for text that is no number."""
-        if not self.table.decimal_comma:
-            try:
-                values = np.where(self.cells == "", "nan", self.cells).astype(np.float64)
-                # Python would read the code 1_2 as twelve.
-                if (np.strings.find(self.cells, "_") < 0).all():
-                    return np.abs(values, where=np.isinf(values), out=values)
-            except ValueError:
-                pass
+        # Most columns are plain numbers, which numpy reads at once. It would take the code 1_2 for twelve.
+        unusual = "_." if self.table.decimal_comma else "_"
+        if all((np.strings.find(self.cells, mark) < 0).all() for mark in unusual):
+            cells = np.strings.replace(self.cells, ",", ".") if self.table.decimal_comma else self.cells
+            with suppress(ValueError):
+                values = np.where((cells == "") | (cells == "NA"), "nan", cells).astype(np.float64)
+                return np.where(np.isinf(values), np.inf, values)
         texts, codes = self._distinct
         return np.array([self._reading(text) for text in texts], np.float64)[codes]
 
@@ -90,9 +93,7 @@ class Column:
     def _reading(self, text: str) -> float:
         if text.casefold() in MISSING_NUMBERS:
             return np.nan
-        bare = _CURRENCY.sub("", text)
-        if bare.startswith("(") and bare.endswith(")"):
-            bare = "-" + bare[1:-1]
+        bare = _ACCOUNTING_MINUS.sub(r"-\1\2", _CURRENCY.sub("", text.translate(_FULL_WIDTH)))
         value = self.table.number(bare.removesuffix("%"))
         return np.inf if value is None else value / 100 if bare.endswith("%") else value
 
@@ -104,7 +105,8 @@ class Column:
 
 
 def category_key(label: str) -> str:
-    return " ".join(label.casefold().split())
+    """What is left of a value without its letter case, its spacing and a final full stop."""
+    return " ".join(normalize("NFKC", label).casefold().split()).removesuffix(".") or label
 
 
 def _numbers_first(key: str) -> tuple[float, str]:

@@ -18,7 +18,12 @@ def is_regression(targets: Array) -> bool:
 
 
 def total_loss(outputs: Array, targets: Array, loss: Loss) -> Array:
-    """Each network's loss, summed over the rows. Regression is always scored by its squared error."""
+    totals: Array = row_losses(outputs, targets, loss).sum(axis=1).astype(np.float64)
+    return totals
+
+
+def row_losses(outputs: Array, targets: Array, loss: Loss) -> Array:
+    """As [network, row]. Regression is always scored by its squared error."""
     if is_regression(targets):
         by_row = np.square(outputs[..., 0] - targets)
     elif outputs.shape[-1] == 1:
@@ -38,8 +43,7 @@ def total_loss(outputs: Array, targets: Array, loss: Loss) -> Array:
         by_class = by_class - by_class.max(axis=1, keepdims=True)
         right = by_class[:, targets, np.arange(len(targets))]
         by_row = np.log(np.exp(by_class.clip(min=-30)).sum(axis=1)) - right
-    totals: Array = np.ascontiguousarray(by_row).sum(axis=1).astype(np.float64)
-    return totals
+    return np.ascontiguousarray(by_row)
 
 
 def probabilities(outputs: Array) -> Array:

@@ -65,15 +65,17 @@ def prepare(sheet: Sheet, settings: PreparationSettings) -> State:
 
 def split(targets: Array, settings: PreparationSettings) -> list[Array]:
     """The rows of each part. Classes keep their proportions, and each has a training row."""
-    random = np.random.default_rng(settings.split_seed)
+    # Chance belongs to rows, so that renaming a class does not change the split.
+    order, rounding = np.random.default_rng(settings.split_seed).random((2, len(targets)))
     groups = np.zeros(len(targets), np.intp) if targets.dtype.kind == "f" else targets
     validation_share = settings.validation_share * (1 - settings.test_share)
     part = np.zeros(len(targets), np.intp)
     for group in np.unique(groups):
-        rows = random.permutation(np.flatnonzero(groups == group))
+        rows = np.flatnonzero(groups == group)
+        rows = rows[order[rows].argsort()]
         # Rounding at random keeps the shares right when there are many small classes.
         edges = np.array([settings.test_share, settings.test_share + validation_share]) * len(rows)
-        tested, held = (edges + random.random()).astype(int).clip(max=len(rows) - 1)
+        tested, held = (edges + rounding[rows[0]]).astype(int).clip(max=len(rows) - 1)
         part[rows[:tested]], part[rows[tested:held]] = 2, 1
     return [np.flatnonzero(part == number) for number in range(len(PARTS))]
 
@@ -134,6 +136,7 @@ def _holds_numbers(readings: Array) -> bool:
 def _learn_features(
     sheet: Sheet, rows: Array, settings: PreparationSettings, notes: list[str]
 ) -> list[Number | Category]:
+    """In the order of their names, so that moving a column changes nothing."""
     unwanted = {sheet[name].name for name in (settings.target, *settings.ignore)}
     categorical = {sheet[name].name for name in settings.categorical}
     features: list[Number | Category] = []
@@ -148,7 +151,7 @@ def _learn_features(
             features.append(feature)
     if not features:
         raise InputError(" ".join([f"{sheet.name} has no column to learn from besides the target.", *notes]))
-    return features
+    return sorted(features, key=lambda feature: name_key(feature.name))
 
 
 def _learn_feature(column: Column, rows: Array, *, categorical: bool) -> Number | Category | str:

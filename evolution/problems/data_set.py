@@ -8,7 +8,7 @@ from typing import Any
 from arena.players import Network, predict
 from evolution.data import scores
 from evolution.data.columns import read_sheet
-from evolution.data.losses import total_loss
+from evolution.data.losses import row_losses
 from evolution.data.model import Layout, Model
 from evolution.data.preparation import PARTS, PreparationSettings, prepare
 from evolution.engine.statistics import hidden_layers
@@ -57,16 +57,17 @@ class DataSet(Supervised[DataSetSettings]):
         if fitness == state.get("latest_fitness"):
             return state
         rows, penalty = len(self.targets), float(self.penalty(best.parameters))
-        error = validation_error = max(-fitness - penalty, 0.0) / rows
-        if len(targets := self.resources["validation"]["targets"]):
-            outputs = predict([best], self.resources["validation"]["inputs"])
-            validation_error = float(total_loss(outputs, targets, self.settings.loss_function)[0]) / len(
-                targets
-            )
+        error = max(-fitness - penalty, 0.0) / rows
+        validation_error, doubt = self._validate(best) or (error, 0.0)
         state |= {"latest_fitness": fitness, "error": error, "validation_error": validation_error}
         merit = validation_error + penalty / rows
-        if "network" not in state or merit < state["merit"]:
-            state |= {"network": best, "merit": merit, "fitness": fitness, "chosen_error": validation_error}
+        if "network" in state:
+            # The one-standard-error rule: more weights must win by more than the validation rows' noise.
+            is_larger = best.parameters.size > state["network"].parameters.size
+            if not merit < state["merit"] - is_larger * state["doubt"]:
+                return state
+        state |= {"network": best, "merit": merit, "doubt": doubt}
+        state |= {"fitness": fitness, "chosen_error": validation_error}
         if "milestone" not in state or merit < (1 - PROGRESS) * state["milestone"]:
             state |= {"milestone": merit, "milestone_generation": generation}
         return state
@@ -109,3 +110,11 @@ class DataSet(Supervised[DataSetSettings]):
             "Rows: " + ", ".join(f"{count:,} {part}" for part, count in summary["rows"].items()) + ".",
             *(scores.in_words(summary["test"]) if summary["test"] else []),
         ]
+
+    def _validate(self, network: Network) -> tuple[float, float] | None:
+        """The mean loss on the validation rows and its standard error, if there are such rows."""
+        inputs, targets = (self.resources["validation"][key] for key in ("inputs", "targets"))
+        if not len(targets):
+            return None
+        losses = row_losses(predict([network], inputs), targets, self.settings.loss_function).astype(float)
+        return float(losses.mean()), float(losses.std()) / len(targets) ** 0.5

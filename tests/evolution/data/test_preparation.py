@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,10 +29,10 @@ def features(data):
 
 def test_numbers_are_scaled_gaps_marked_and_categories_spread(plants):
     data = prepared(plants)
-    assert list(features(data)) == ["height", "soil", "rain"]
+    assert list(features(data)) == ["height", "rain", "soil"]
     assert data["notes"] == ["Left out column 'id': it numbers the rows."]
     assert data["layout"]["classes"] == ["herb", "moss", "tree"]
-    height, clay, peat, sand, rain, rain_is_missing = data["training"]["inputs"].T
+    height, rain, rain_is_missing, clay, peat, sand = data["training"]["inputs"].T
     assert (height.mean(), height.std()) == pytest.approx((0, 1), abs=1e-5)
     assert (clay + peat + sand == 1).all()
     assert (peat == (data["training"]["targets"] == 1)).all()
@@ -62,6 +64,9 @@ SAVED_FORMS = {
     "semicolons and decimal commas": lambda rows: text_of(rows, ";").replace(".", ","),
     "tabs, CRLF and a mark": lambda rows: "\ufeff" + text_of(rows, "\t", "\r\n"),
     "a title and empty rows": lambda rows: "Plants of 2026,,,,\n\n" + text_of(rows, end="\n,,,,\n"),
+    "moved columns": lambda rows: text_of([row[::-1] for row in rows]),
+    "accounting": lambda rows: re.sub(r"-([0-9.]+)", r"(\1)", text_of(rows)),
+    "a stray full stop": lambda rows: text_of(rows).replace("tree", "tree.", 1),
     "padding": lambda rows: text_of(rows, " , "),
     "empty columns": lambda rows: text_of([["", *row, "", ""] for row in rows]),
     "other gaps": lambda rows: text_of(
