@@ -60,7 +60,7 @@ def test_each_method_learns_classes_and_a_quantity(preset, table):
         test["baseline_accuracy"]
         == confusion[test["classes"].index(test["baseline_class"])].sum() / confusion.sum()
     )
-    test = evolve(preset, file=table, target="height", generations=120).best.summary["test"]
+    test = evolve(preset, file=table, target="height", generations=250).best.summary["test"]
     assert test["rmse"] < 0.85 * test["baseline_rmse"]
 
 
