@@ -52,7 +52,7 @@ def test_losses_agree_with_scikit_learn(outputs):
 
 
 @pytest.mark.parametrize("preset", ["data-fast", "data-ccga", "data-architecture"])
-def test_each_method_learns_classes_and_a_quantity(preset, table):
+def test_each_method_learns_classes_and_a_quantity(preset, table, plants, tmp_path):
     summary = evolve(preset, file=table, target="kind", generations=120).best.summary
     test, confusion = summary["test"], np.array(summary["test"]["confusion"])
     assert test["accuracy"] == confusion.trace() / summary["rows"]["test"] > 0.9
@@ -60,8 +60,12 @@ def test_each_method_learns_classes_and_a_quantity(preset, table):
         test["baseline_accuracy"]
         == confusion[test["classes"].index(test["baseline_class"])].sum() / confusion.sum()
     )
-    test = evolve(preset, file=table, target="height", generations=250).best.summary["test"]
-    assert test["rmse"] < 0.85 * test["baseline_rmse"]
+    prices = ["price", *(3 * float(row[1]) + 2 * (row[2] == "sand") for row in plants[1:])]
+    priced = write(
+        tmp_path / "priced.csv", [[*row, price] for row, price in zip(plants, prices, strict=True)]
+    )
+    test = evolve(preset, file=priced, target="price", generations=120).best.summary["test"]
+    assert test["rmse"] < 0.4 * test["baseline_rmse"]
 
 
 def test_the_champion_is_the_best_on_the_validation_rows(table):
