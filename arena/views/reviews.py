@@ -65,6 +65,7 @@ def analysis(request: HttpRequest, key: str) -> HttpResponse:
         "game": game,
         "person": game.names[game.person_side],
         "heights": heights,
+        "opens_at": max(found.slips, key=lambda slip: slip.cost).ply if found.slips else 0,
         "slips": [(slip, game.names[slip.side], heights[slip.ply + 1]) for slip in found.slips],
         "options": [[asdict(option) for option in options] for options in found.options],
     }

@@ -41,7 +41,8 @@ def watch(request: HttpRequest) -> HttpResponse:
         problem, second = f"{first.name} and {second.name} play different games.", None
     if not is_compiled(name):
         return preparing(request, name)
-    rows = Bot.objects.playable(name).reverse().values_list("pk", "name", "elo")
+    strongest_first = Bot.objects.playable(name).reverse()
+    rows = strongest_first.values_list("pk", "name", "elo")
     bots = [(str(pk), f"{bot_name} ({elo:z.0f})") for pk, bot_name, elo in rows]
     context: dict[str, Any] = {
         "game": load_game(name),
@@ -49,7 +50,7 @@ def watch(request: HttpRequest) -> HttpResponse:
         "bots": bots,
         "problem": problem,
     }
-    strongest = [pk for pk, _ in bots[:2]] or [""]
+    strongest = [str(bot.pk) for bot in strongest_first.networks()[:2]] or [""]
     context["chosen"] = [
         str(first.pk) if first else strongest[0],
         str(second.pk) if second else strongest[-1],

@@ -35,7 +35,7 @@ class Replay {
     if (this.ply === null) return;
     // The final position has no moves to value, so a new analysis opens where the game turned.
     if (analysisIsNew && this.ply === this.frames.length - 1) {
-      this.go(Number(this.table.querySelector("[data-slip]")?.dataset.ply ?? 0));
+      this.go(Number(this.table.querySelector("[data-analysis]").dataset.opensAt));
     }
     this.annotate();
   }
