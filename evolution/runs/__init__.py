@@ -1,7 +1,7 @@
 """Runs on the site: what the admin, the HTTP API and experiments call. Bad input raises InputError."""
 
 from evolution.runs.champions import publish_best
-from evolution.runs.launching import fork, launch, queue_first_run
+from evolution.runs.launching import fork, launch
 from evolution.runs.steering import extend, steer, steering_log
 from evolution.runs.timing import estimate_seconds, pace_of
 
@@ -12,7 +12,6 @@ __all__ = [
     "launch",
     "pace_of",
     "publish_best",
-    "queue_first_run",
     "steer",
     "steering_log",
 ]

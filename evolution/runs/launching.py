@@ -6,18 +6,15 @@ from typing import Any
 from django.db import transaction
 
 from arena.jobs.models import Priority
-from arena.models import Bot
 from evolution.engine import Run as Engine
 from evolution.history import History
 from evolution.models import Run, Steering
 from evolution.models.run import NAME_LENGTH
-from evolution.recipes import Recipe, load_recipe
+from evolution.recipes import Recipe
 from evolution.runs.champions import check_publishing
 from evolution.runs.library import StoredLibrary
 from evolution.runs.saving import Save
 from ratings.errors import InputError
-
-FIRST_PRESET = "tic-tac-toe-paper"
 
 
 def launch(recipe: Recipe, **options: Any) -> Run:
@@ -100,10 +97,3 @@ def fork(
             entry.pk, entry.run = None, run
         Steering.objects.bulk_create(log)
     return run
-
-
-def queue_first_run() -> Run | None:
-    """The paper's run, if the site has neither a run nor an evolved bot yet."""
-    if Run.objects.exists() or Bot.objects.networks().exists():
-        return None
-    return launch(load_recipe(FIRST_PRESET), name="The paper's run", public=True)

@@ -11,9 +11,10 @@ from evolution import runs
 from evolution.forms.operations import ImportForm
 from evolution.forms.recipe import LaunchForm
 from evolution.recipes import Recipe, load_recipe, presets
-from evolution.runs.launching import FIRST_PRESET
 from evolution.runs.suggestions import recipe_from_bot
 from evolution.views.watching import recipe_download, visible_run
+
+DEFAULT_PRESET = "tic-tac-toe-paper"
 
 
 def launch(request: HttpRequest) -> HttpResponse:
@@ -23,7 +24,7 @@ def launch(request: HttpRequest) -> HttpResponse:
     elif request.POST.get("action") == "import":
         import_form = ImportForm(request.POST, request.FILES)
         form = LaunchForm(
-            (import_form.recipe if import_form.is_valid() else load_recipe(FIRST_PRESET)).values()
+            (import_form.recipe if import_form.is_valid() else load_recipe(DEFAULT_PRESET)).values()
         )
     elif request.POST.get("action") == "reshape":
         return render(request, "evolution/launch/settings.html", {"form": LaunchForm(request.POST.dict())})
@@ -58,7 +59,7 @@ def _starting_recipe(request: HttpRequest) -> Recipe:
         return Recipe.from_data(visible_run(request, int(query["clone"])).recipe)
     if query.get("bot", "").isdecimal():
         return recipe_from_bot(get_object_or_404(Bot.objects.networks(), pk=query["bot"]))
-    preset = query.get("preset", FIRST_PRESET)
+    preset = query.get("preset", DEFAULT_PRESET)
     if preset not in presets():
         raise Http404("There is no such preset.")
     return load_recipe(preset)

@@ -203,8 +203,3 @@ def test_old_runs_keep_only_their_last_checkpoint(run, advance):
 
     prune_checkpoints(timezone.now() + timedelta(days=31))
     assert run.checkpoints.get().generation == 12
-
-
-def test_the_first_run_is_queued_once(db):
-    assert runs.queue_first_run().recipe["name"] == "tic-tac-toe-paper"
-    assert runs.queue_first_run() is None
