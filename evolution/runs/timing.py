@@ -7,7 +7,7 @@ import numpy as np
 from django.db.models import F, Sum
 from django.db.models.functions import Power
 
-from arena.jobs.models import ACTIVE, JobRecord, Process
+from arena.jobs.models import ACTIVE, Process
 from arena.kernels.warmup import is_compiled
 from evolution.engine import Run as Engine
 from evolution.history import History
@@ -92,7 +92,8 @@ def pace_of(run: Run, overview: History) -> Pace | None:
 
 def _workers_for(run: Run) -> float:
     """The run's share of the workers. It can use more than one only when its generations are spread."""
-    weights = JobRecord.objects.filter(status__in=ACTIVE).aggregate(total=Sum(Power(2.0, F("priority"))))
+    # Other kinds of job are mostly over in a moment.
+    weights = Run.objects.filter(status__in=ACTIVE).aggregate(total=Sum(Power(2.0, F("priority"))))
     weight = 2.0**run.priority
     share: float = Process.objects.working().count() * weight / (weights["total"] or weight)
     return min(share, max(run.batches, 1))

@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.jobs.models import Batch, Status
+from arena.jobs.models import Batch, Process, Status
+from arena.kernels import kernel_version
 from arena.models import Bot
 from evolution import runs
 from evolution.engine import Run as Engine
@@ -203,3 +204,17 @@ def test_old_runs_keep_only_their_last_checkpoint(run, advance):
 
     prune_checkpoints(timezone.now() + timedelta(days=31))
     assert run.checkpoints.get().generation == 12
+
+
+def test_the_time_left_follows_the_runs_share_of_the_workers(recipe, run, advance):
+    overview = advance(run, 4).overview
+    overview["seconds"][:] = [1, 2, 3, 4]
+    assert runs.pace_of(run, overview).seconds_left is None
+
+    seen = timezone.now() + timedelta(hours=1)
+    Process.objects.create(role=Process.Role.WORKER, kernel_version=kernel_version(), seen_at=seen)
+    alone = runs.pace_of(run, overview).seconds_left
+    runs.launch(recipe, priority=1)
+
+    assert alone == pytest.approx(8)
+    assert runs.pace_of(run, overview).seconds_left == pytest.approx(3 * alone)
