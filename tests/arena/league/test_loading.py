@@ -38,7 +38,7 @@ def test_the_real_package_loads_rated_without_a_kernel_or_a_worker(monkeypatch):
     for game in GAME_TITLES:
         rated = Bot.objects.playable(game).filter(kind=Bot.Kind.SHIPPED).count()
         assert rated == len(shipped.player_paths(game)), f"Run ./run rate-shipped {game}"
-        assert Bot.objects.playable(game).first().elo == 0
+        assert Bot.objects.playable(game).anchors().first().elo == 0
     assert not JobRecord.objects.filter(status__in=ACTIVE).exists()
 
 
