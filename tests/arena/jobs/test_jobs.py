@@ -230,3 +230,23 @@ def test_nothing_is_sent_again_without_a_worker_that_has_our_kernels(messages, w
     Process.objects.update(kernel_version="other")
     sweep(later())
     assert not messages
+
+
+def test_the_queue_depends_on_urgency_and_on_the_kernels(
+    monkeypatch, settings, django_capture_on_commit_callbacks
+):
+    def queue_of_a_new_job():
+        before = set(settings.HOME.glob("spool/*/*.json"))
+        with django_capture_on_commit_callbacks(execute=True):
+            Sum.objects.create()
+        (message,) = set(settings.HOME.glob("spool/*/*.json")) - before
+        return message.parent.name
+
+    queues = {queue_of_a_new_job()}
+    monkeypatch.setattr(Sum, "is_urgent", True)
+    queues.add(queue_of_a_new_job())
+    ours = {broker.queue_name(urgent=urgent) for urgent in (False, True)}
+    assert len(queues) == 2
+    assert queues == ours
+    monkeypatch.setattr("arena.kernels.kernel_version", lambda: "other")
+    assert queue_of_a_new_job() not in ours
