@@ -23,8 +23,13 @@ def database(home: Path) -> dict[str, Any]:
     )
     options: dict[str, Any]
     if config["ENGINE"] == SQLITE:
+        # Commits do not wait for the disk; arena.site.middleware.durable_answers does.
         # A deferred transaction that reads and then writes fails at once if another process has written.
-        options = {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 30}
+        options = {
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL",
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 30,
+        }
     else:
         # The second frees the rows of a worker that freezes, or is cut off, in the middle of a save.
         options = {"connect_timeout": 5, "options": "-c idle_in_transaction_session_timeout=60s"}

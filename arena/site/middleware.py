@@ -2,10 +2,14 @@
 
 import ipaddress
 import logging
+import os
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 
 from django.conf import settings
-from django.db import InterfaceError, OperationalError
+from django.core.exceptions import MiddlewareNotUsed
+from django.db import InterfaceError, OperationalError, connection
 from django.http import HttpRequest, HttpResponse
 from django.template.loader import render_to_string
 from django.utils.deprecation import MiddlewareMixin
@@ -48,6 +52,28 @@ def body_size_limit(get_response: Responder) -> Responder:
             )
             return HttpResponse(message, status=413, content_type="text/plain")
         return get_response(request)
+
+    return respond
+
+
+def durable_answers(get_response: Responder) -> Responder:
+    """On SQLite, put what a request wrote on the disk before answering, so that a power cut cannot undo it.
+
+    SQLite can do so at each commit, but holds its one write lock meanwhile, and a move has three commits.
+    """
+    if connection.vendor != "sqlite":
+        raise MiddlewareNotUsed
+
+    def respond(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        if request.method not in ("GET", "HEAD"):
+            # Without a log, everything is in the database file, which SQLite itself has flushed.
+            with (
+                suppress(FileNotFoundError),
+                Path(f"{connection.settings_dict['NAME']}-wal").open("rb") as log,
+            ):
+                os.fsync(log)
+        return response
 
     return respond
 

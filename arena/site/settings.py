@@ -51,6 +51,7 @@ MIDDLEWARE = [
     "arena.site.middleware.content_security_policy",
     "arena.site.middleware.body_size_limit",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "arena.site.middleware.durable_answers",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",

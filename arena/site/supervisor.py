@@ -39,7 +39,8 @@ class Child:
             env=os.environ | {SUPERVISED: "1"},
             stdin=subprocess.PIPE,
             pass_fds=self.descriptors,
-            start_new_session=True,
+            # Not a session of its own: Linux shares time between sessions equally, whatever their niceness.
+            process_group=0,
         )
         return self
 
