@@ -35,7 +35,7 @@ class Comparison:
 
     def __str__(self) -> str:
         if self.p is None:
-            return f"{self.first} and {self.second}: no test, for want of seeds that differ."
+            return f"{self.first} and {self.second}: no test applies, as the seeds do not vary."
         if not self.significant:
             return f"{self.first} and {self.second} do not differ significantly (p = {self.p:.2g})."
         direction = "higher" if self.difference > 0 else "lower"
@@ -102,7 +102,7 @@ def mean_curves(trials: Trials) -> dict[str, Chart]:
             ]
             for name, own in trials.items()
         }
-        if any(curves.values()):
+        if any(any(y) for own in curves.values() for _, y in own):
             end = max(x[-1] for own in curves.values() for x, _ in own)
             series = [_mean_curve(name, own, end) for name, own in curves.items() if own]
             note = "The mean over seeds, with its 95% interval. A finished run keeps its last value."
