@@ -83,7 +83,7 @@ class CooperativeCMA(GrowingAlgorithm[CooperativeSettings]):
 
     def start_from(self, network: Network, random: Random) -> State:
         check_brood_size(self.blank(self.settings.max_hidden), self._population(MAX_EFFORT))
-        state = {"network": self.as_cascade(network), "fitness": None, "effort": 0, "tries": []}
+        state: State = {"network": self.as_cascade(network), "fitness": None, "effort": 0, "tries": []}
         return state | {"turn": self._settling(state["network"])}
 
     def ask(self, state: State, random: Random) -> Brood:

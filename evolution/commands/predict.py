@@ -12,7 +12,7 @@ from evolution.data.columns import Sheet, read_sheet
 from evolution.data.features import Category
 from evolution.data.model import Model, load_model
 from ratings.errors import InputError
-from ratings.readers.table import clean
+from ratings.readers.source import clean
 from ratings.spreadsheet import csv_lines
 
 FILE = click.Path(dir_okay=False, path_type=Path)

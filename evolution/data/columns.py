@@ -15,8 +15,8 @@ from numpy.dtypes import StringDType
 
 from evolution.types import Array
 from ratings.errors import InputError
-from ratings.readers.source import Source
-from ratings.readers.table import Table, clean, read_table
+from ratings.readers.source import Source, clean
+from ratings.readers.table import Table, read_table
 
 MAX_BYTES = 100_000_000
 MAX_CELLS = 10_000_000

@@ -23,7 +23,7 @@ class Number(Record):
     kind: Literal["number"] = "number"
     name: str
     mean: float = 0.0
-    scale: float = Field(1.0, gt=0)
+    scale: float = Field(default=1.0, gt=0)
     marks_gaps: bool = False
 
     @classmethod

@@ -1,18 +1,19 @@
 """A classifier or regressor: a network, with what it takes to apply it to a table. Its file is JSON."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import numpy as np
 from pydantic import Field, ValidationError
 
-from arena.players import Cascade, Layered, Network, network_from_data, predict
+from arena.players import Cascade, Layered, Network, network_from_data, predict, predict_many
 from evolution.data.columns import Sheet
 from evolution.data.features import Feature, Record
 from evolution.data.losses import chosen_classes, probabilities
-from evolution.types import Array
+from evolution.types import Array, Variants
 from ratings.errors import InputError
 
 FORMAT = 1
@@ -24,10 +25,10 @@ class Layout(Record):
 
     features: tuple[Feature, ...] = Field(min_length=1)
     target: str = "prediction"
-    classes: tuple[str, ...] | None = Field(None, min_length=2)
+    classes: tuple[str, ...] | None = Field(default=None, min_length=2)
     # A regressor's output is in these standard deviations from this mean.
     target_mean: float = 0.0
-    target_scale: float = Field(1.0, gt=0)
+    target_scale: float = Field(default=1.0, gt=0)
 
     @property
     def inputs(self) -> int:
@@ -96,10 +97,17 @@ class Model:
         return cls(layout, network, **about)
 
     def _outputs(self, inputs: Array) -> Array:
-        outputs: Array = predict([self.network], inputs)[0].astype(np.float64)
+        outputs: Array = raw_outputs([self.network], inputs)[0].astype(np.float64)
         if not np.isfinite(outputs).all():
             raise InputError("The network's output overflows on these rows.")
         return outputs
+
+
+def raw_outputs(networks: Sequence[Network], inputs: Array) -> Array:
+    """As [network, row, output]. Other kinds of network need a game, so they never get here."""
+    if isinstance(networks, Variants):
+        return predict_many(cast("Layered | Cascade", networks.template), networks.parameters, inputs)
+    return predict(cast("Sequence[Layered | Cascade]", networks), inputs)
 
 
 def load_model(path: str | Path) -> Model:

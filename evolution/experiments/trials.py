@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from evolution.engine import Run
+from evolution.engine import Generation, Run
 from evolution.engine.foreground import prepared
 from evolution.history import History
 from evolution.recipes import Recipe
@@ -75,7 +75,7 @@ def run_trial(recipe: Recipe, keep_champions: bool = False) -> Trial:
     run, history, champions = Run.start(recipe), History(), []
     with prepared(run):
         while not run.finished:
-            generations = []
+            generations: list[tuple[Generation, float]] = []
             while not run.finished and len(generations) < THIN_EVERY:
                 started = perf_counter()
                 generation = run.step(detailed=False)

@@ -37,8 +37,9 @@ class Experiment(Job):
         from evolution.experiments.trials import Trial
 
         trials: dict[str, list[Trial]] = {recipe["name"]: [] for recipe in self.recipes}
-        for name, outcome in self.entries.exclude(outcome__isnull=True).values_list("recipe", "outcome"):
-            trials[name].append(Trial(**outcome))
+        for name, outcome in self.entries.values_list("recipe", "outcome"):
+            if outcome:
+                trials[name].append(Trial(**outcome))
         return trials
 
     def runs(self) -> models.QuerySet[Run]:

@@ -5,11 +5,11 @@ The test rows are read only by `report`, on which nothing in a run depends.
 
 from typing import Any
 
-from arena.players import Network, predict
+from arena.players import Network
 from evolution.data import scores
 from evolution.data.columns import read_sheet
 from evolution.data.losses import row_losses
-from evolution.data.model import Layout, Model
+from evolution.data.model import Layout, Model, raw_outputs
 from evolution.data.preparation import PARTS, PreparationSettings, prepare
 from evolution.engine.statistics import hidden_layers
 from evolution.library import Library
@@ -116,5 +116,7 @@ class DataSet(Supervised[DataSetSettings]):
         inputs, targets = (self.resources["validation"][key] for key in ("inputs", "targets"))
         if not len(targets):
             return None
-        losses = row_losses(predict([network], inputs), targets, self.settings.loss_function).astype(float)
+        losses = row_losses(raw_outputs([network], inputs), targets, self.settings.loss_function).astype(
+            float
+        )
         return float(losses.mean()), float(losses.std()) / len(targets) ** 0.5

@@ -5,9 +5,9 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from arena.players import Network, predict, predict_many
+from arena.players import Network
 from evolution.data.losses import Loss, total_loss
-from evolution.data.model import Layout, Model
+from evolution.data.model import Layout, Model, raw_outputs
 from evolution.problems.base import Problem, Work
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, State, Task, Variants
@@ -59,11 +59,10 @@ class Supervised(Problem[L]):
         return self.settings.weight_decay * squares
 
     def _fitness(self, networks: Sequence[Network]) -> Array:
+        outputs = raw_outputs(networks, self.inputs)
         if isinstance(networks, Variants):
-            outputs = predict_many(networks.template, networks.parameters, self.inputs)
             penalties = self.penalty(networks.parameters) if self.settings.weight_decay else 0.0
         else:
-            outputs = predict(networks, self.inputs)
             penalties = np.array([self.penalty(network.parameters) for network in networks])
         with np.errstate(over="ignore", invalid="ignore"):
             # A network that overflows is merely the worst.

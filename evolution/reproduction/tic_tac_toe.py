@@ -136,9 +136,10 @@ def _add_architectures(result: Section, trials: Trials) -> None:
             "Section 10: evolving against fixed architectures",
             "The paper says that the evolved architecture learns better, and shows it in charts alone. Here "
             "one recipe runs with shapes that mutate, with its founders' random shapes frozen, and with one "
-            "layer of 20 nodes. No run trains on the reference opponents; a random mover is 0 Elo.",
+            "layer of 20 nodes. All play the same number of games, and none trains on the reference "
+            "opponents. A random mover is 0 Elo.",
             charts=[mean_curves(trials)["elo"]],
-            measures=[elo, measures["weights"], measures["games"]],
+            measures=[elo, measures["weights"]],
         )
     )
 

@@ -66,8 +66,8 @@ def work(experiment: Experiment, slice: Slice) -> None:
     for number in range(launched, min(launched + room, experiment.size)):
         offset, place = divmod(number, len(experiment.recipes))
         recipe = Recipe.from_data(experiment.recipes[place] | {"seed": experiment.first_seed + offset})
-        options = {"author": experiment.author, "priority": experiment.priority, "publishes": False}
-        planned.append((recipe, *plan_run(recipe, **options)))
+        plan = plan_run(recipe, author=experiment.author, priority=experiment.priority, publishes=False)
+        planned.append((recipe, *plan))
 
     with slice.commit():
         Entry.objects.bulk_update(finished, ["outcome"])

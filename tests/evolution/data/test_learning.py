@@ -1,5 +1,6 @@
 import csv
 import json
+import re
 
 import numpy as np
 import pytest
@@ -14,6 +15,7 @@ from evolution.data.model import load_model
 from evolution.engine import Run
 from evolution.recipes import load_recipe
 from ratings.errors import InputError
+from tests.support import CHECKOUT
 
 
 def write(path, rows):
@@ -142,6 +144,17 @@ def test_a_malformed_model_file_names_the_cause(model, change, message):
     model.write_text(json.dumps(json.loads(model.read_text()) | change))
     with pytest.raises(InputError, match=message):
         load_model(model)
+
+
+def test_the_manuals_model_file_of_format_1_still_predicts(tmp_path):
+    (example,) = re.findall(
+        r"```json\n(.*?)```", (CHECKOUT / "docs/your-data.md").read_text("utf-8"), re.DOTALL
+    )
+    (tmp_path / "model.json").write_text(example)
+    table = write(tmp_path / "new.csv", [["soil", "height"], ["clay", "2"], ["sand", ""]])
+    result = json.loads(predict(tmp_path / "model.json", table, "--probabilities", "--json").stdout)
+    assert result["predictions"] == ["tree", "herb"]
+    assert result["probabilities"]["tree"] == pytest.approx(1 / (1 + np.exp([-5.5, 1.5])), abs=1e-6)
 
 
 @pytest.mark.slow
