@@ -3,8 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 
-from django.conf import settings
-
 from arena.jobs.models import Priority, Status
 from arena.jobs.slices import Slice
 from evolution.engine import Run as Engine
@@ -18,6 +16,7 @@ from ratings.errors import InputError
 
 # Enough runs under way to keep the workers busy between two looks, and few enough to leave others their turn.
 RUNS_PER_WORKER = 3
+SECONDS_BETWEEN_LOOKS = 1
 
 
 def start_experiment(
@@ -77,6 +76,6 @@ def work(experiment: Experiment, slice: Slice) -> None:
         experiment.progress = (launched - sum(1 - run.progress for run in under_way)) / experiment.size
         experiment.save(update_fields=["progress"])
         if under_way or planned:
-            slice.wait(settings.SLICE_SECONDS)
+            slice.wait(SECONDS_BETWEEN_LOOKS)
         else:
             slice.finish()

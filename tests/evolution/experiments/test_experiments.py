@@ -12,6 +12,7 @@ from evolution.experiments.trials import run_trials
 from evolution.models import Run
 from evolution.models.experiment import Experiment
 from evolution.runs.experiments import start_experiment
+from tests.support.servers import wait_for
 
 LINES = ["parity-ccga bits=3", "parity-fast bits=3"]
 
@@ -19,6 +20,12 @@ LINES = ["parity-ccga bits=3", "parity-fast bits=3"]
 def submit(client, recipes, seeds=3):
     fields = {"recipes": "\r\n".join(recipes), "seeds": seeds, "first_seed": 5, "priority": 0}
     return client.post(reverse("admin:evolution_experiment_add"), fields)
+
+
+@pytest.fixture(autouse=True)
+def runs_go_first(monkeypatch):
+    """`run_jobs` takes whatever is due soonest without waiting, so it would poll the experiment in a loop."""
+    monkeypatch.setattr("evolution.runs.experiments.SECONDS_BETWEEN_LOOKS", 3600)
 
 
 @pytest.fixture
@@ -104,3 +111,14 @@ def test_the_command_gives_the_same_runs_in_several_processes(evoarena):
     result = json.loads(evoarena("experiment", *LINES, "--seeds", 2, "--processes", 2, "--json").stdout)
     for name, trials in run_trials([parse_variant(line) for line in LINES], [0, 1]).items():
         assert [run["sse"] for run in result["runs"][name]] == [trial.measures["sse"] for trial in trials]
+
+
+@pytest.mark.slow
+def test_real_workers_finish_an_experiment(stack):
+    stack.python(
+        "from evolution.experiments.plan import parse_variant\n"
+        "from evolution.runs.experiments import start_experiment\n"
+        f"start_experiment([parse_variant(line) for line in {LINES}], seeds=4)"
+    )
+    finished = "select count(*) from evolution_entry where outcome is not null"
+    wait_for(lambda: stack.query(finished)[0][0] == 8)
