@@ -15,7 +15,7 @@ import click
 from tests.support.servers import Postgres, Redis, wait_for
 from tests.support.stack import Stack
 
-BATCHES = 300
+BATCHES = 8 * 7 * 5
 HEAD = """
 import json, time
 from django.db import transaction
@@ -27,12 +27,13 @@ from evolution.recipes import load_recipe
 from evolution.runs import launch
 
 def finish():
-    while JobRecord.objects.exclude(status="done").exists():
+    while JobRecord.objects.filter(status__in=["queued", "running"]).exists():
         time.sleep(0.1)
 
 def timed(job):
     finish()
     job.refresh_from_db()
+    assert job.status == "done", job.error
     print(json.dumps((job.finished_at - job.created_at).total_seconds()))
 
 paper = load_recipe("tic-tac-toe-paper")
@@ -45,13 +46,13 @@ WORK = {
     "tournament": "bots = list(random_bots('connect-four', 42, 16, depth=6)); finish(); "
     "timed(start_round_robin(bots, openings=20))",
 }
-# Batches of no games: all of their time is coordination.
-EMPTY_BATCHES = f"""
+# Batches of one quick game: nearly all of their time is coordination.
+TINY_BATCHES = f"""
 from arena.jobs.models import Batch
-bots = list(random_bots("tic-tac-toe", 9, 2, depth=1)); finish()
+bots = list(random_bots("tic-tac-toe", 9, 8, depth=1)); finish()
 with transaction.atomic():
     job = start_round_robin(bots)
-    job.played, job.batch_games = 0, 0
+    job.played, job.batch_games = 0, 1
     job.save()
     job.pause()
     Batch.objects.bulk_create(Batch(job_id=job.pk, index=index) for index in range({BATCHES}))
@@ -70,7 +71,7 @@ def through_workers(new_stack: Callable[[], Stack], workers: int) -> dict[str, f
         warm_up = "launch(paper.changed({'generations': 2, 'game': game}), publishes=False)"
         stack.python(f"{HEAD}for game in ('tic-tac-toe', 'connect-four') * 4: {warm_up}\nfinish()")
         seconds = {name: stack.python(HEAD + code) for name, code in WORK.items()}
-        return seconds | {"empty_batch": stack.python(HEAD + EMPTY_BATCHES) / BATCHES}
+        return seconds | {"tiny_batch": stack.python(HEAD + TINY_BATCHES) / BATCHES}
 
 
 @click.command(help=__doc__)

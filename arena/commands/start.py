@@ -20,11 +20,13 @@ def command(host: str, port: int, workers: int | None) -> None:
     """Migrate, then run the web server, the workers and the sweeper until Ctrl-C."""
     if workers is None:
         workers = min(usable_cores(), MOST_DEFAULT_WORKERS)
+    # First, since on a new machine the first game waits for nothing else as long.
+    compiler = Child(["compile", "--quiet"], restart=False).start()
     with open_site(host, port) as listener:
         supervise(
             [
                 Child(["web", "--socket", str(listener.fileno())], descriptors=[listener.fileno()]),
-                Child(["compile", "--quiet"], restart=False),
+                compiler,
                 *(Child(["worker"]) for _ in range(workers)),
                 Child(["sweeper"]),
             ]

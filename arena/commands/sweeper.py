@@ -1,3 +1,4 @@
+import os
 import signal
 import sys
 
@@ -12,6 +13,7 @@ def command() -> None:
     """Requeue overdue work and do the periodic chores. One is enough; more do no harm."""
     signal.signal(signal.SIGTERM, lambda number, frame: sys.exit())
     if is_supervised():
+        os.nice(5)  # The web server, starting beside it, comes first.
         set_up_django()
     else:
         open_database()

@@ -19,7 +19,9 @@ LINK_LIFETIME = timedelta(days=1)
 def setup_path() -> str | None:
     if _operator_exists():
         return None
-    return reverse("first-operator", args=[_signer().sign("operator").replace(":", ".")])
+    token = _signer().sign("operator").replace(":", ".")
+    # Only this module of addresses, as the whole site takes half a second to import.
+    return reverse("first-operator", "arena.urls.operations", args=[token])
 
 
 @never_cache

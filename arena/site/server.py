@@ -49,6 +49,8 @@ def serve(descriptor: int, processes: int) -> None:
         "threads": THREADS,
         "preload_app": True,
         "graceful_timeout": 2,
+        # Under load, closing an idle connection races with the next move on it, which is then reset.
+        "keepalive": 0,
         "loglevel": "warning",
         "control_socket_disable": True,
         # Forwarded headers are for arena.site.middleware.trusted_proxies to judge.

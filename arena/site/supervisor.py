@@ -29,6 +29,7 @@ class Child:
     arguments: Sequence[str]
     restart: bool = True
     descriptors: Sequence[int] = ()
+    started: float = 0
 
     def start(self) -> Self:
         folder = checkout()
@@ -57,7 +58,7 @@ def supervise(children: Sequence[Child]) -> None:
     for number in STOP_SIGNALS:
         if signal.getsignal(number) != signal.SIG_IGN or number != signal.SIGHUP:  # nohup is respected
             signal.signal(number, lambda number, frame: stops.append(number))
-    running = [child.start() for child in children]
+    running = [child if child.started else child.start() for child in children]
     try:
         while not stops:
             time.sleep(0.2)
