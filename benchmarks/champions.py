@@ -19,6 +19,7 @@ import numpy as np
 from scipy import stats
 
 from arena.games import load_game
+from arena.games.game import Opening
 from arena.games.position import Position
 from arena.kernels.warmup import compile_game
 from arena.matches import losing_lines
@@ -48,9 +49,7 @@ def interval(scores: Sequence[float]) -> str:
     return f"{mean:.3f} ({centre - margin:.3f} to {centre + margin:.3f})"
 
 
-def match(
-    player: Player, opponent: Player, openings: Sequence[Sequence[str]], noise: float = 0
-) -> list[float]:
+def match(player: Player, opponent: Player, openings: Sequence[Opening], noise: float = 0) -> list[float]:
     wins, draws, losses = match_record(player, opponent, openings, SEED, noise)
     return [1.0] * wins + [0.5] * draws + [0.0] * losses
 
@@ -103,7 +102,8 @@ def perfect_moves(test_file: Path | None) -> Iterator[Row]:
         move = choose_move(player, position, time_ms=MOVE_TIME_MS)
         return float(np.sign(solver.score_move(board(position), int(move) - 1)) == np.sign(best))
 
-    random, kept = np.random.default_rng(SEED), {}
+    random = np.random.default_rng(SEED)
+    kept: dict[tuple[int, ...], float] = {}
     while len(kept) < 500:
         position = game.position([])
         for _ in range(random.integers(4, 13)):

@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Callable, Sequence
 from contextlib import closing
+from itertools import takewhile
 from typing import Protocol
 
 import pyspiel
@@ -14,7 +15,7 @@ from benchmarks.open_spiel_mirror import Mirror
 MOVE_TIME_MS = 100
 SIMULATIONS = 1000
 # OpenSpiel draws a game of checkers after this many plies without a capture.
-QUIET_LIMIT = 40
+QUIET_LIMITS = {"checkers": 40}
 
 
 class Opponent(Protocol):
@@ -90,7 +91,7 @@ class Rhino:
     def _ask(self, command: str) -> str:
         assert self.process.stdin and self.process.stdout
         print(command, file=self.process.stdin, flush=True)
-        answer = "".join(iter(self.process.stdout.readline, "\n")).strip()
+        answer = "".join(takewhile(str.strip, self.process.stdout)).strip()
         if not answer.startswith("="):
             raise RuntimeError(f"gtp-rhino answered {command!r} with {answer!r}")
         return answer[1:].strip()
@@ -106,7 +107,7 @@ def timed_match(player: Player, opponent_for: Callable[[int], Opponent], games: 
 
 def _play(player: Player, opponent: Opponent, opening: Sequence[str], side: int) -> float:
     player = limited(player, time_ms=MOVE_TIME_MS)
-    position = load_game(player.game).position(opening, quiet_limit=QUIET_LIMIT)
+    position = load_game(player.game).position(opening, QUIET_LIMITS.get(player.game))
     with closing(opponent):
         for move in opening:
             opponent.observe(move)

@@ -93,7 +93,7 @@ def _run_to_end(run: Run, threads: int, saved: CheckpointFile, champions: Path |
         *columns, console=console, transient=True, refresh_per_second=4, disable=not console.is_terminal
     )
     with progress, _interruptions() as interruptions:
-        bar = progress.add_task("Evolving", total=1, completed=run.progress, status="")
+        bar = progress.add_task("Evolving", total=1, status="")
         while not run.finished and not interruptions:
             generation = run.step(threads, detailed=False)
             strength = generation.strength or strength

@@ -8,6 +8,7 @@ import numpy as np
 from pydantic import field_validator
 
 from arena.games import GAME_TITLES, load_game
+from arena.games.game import Opening
 from arena.matches import Schedule, gauntlet_schedule, play, random_openings
 from arena.players import Network, Player
 from evolution.problems.base import Problem, Strength, Work
@@ -118,7 +119,7 @@ class MatchProblem(GameProblem[M]):
         self.task = replace(self.task, noisy=True)
         self.depth = settings.depth
 
-    def openings(self, count: int, random: Random) -> Sequence[Sequence[str]]:
+    def openings(self, count: int, random: Random) -> Sequence[Opening]:
         if self.settings.opening_plies is None:
             return self.game.openings[:count]
         return random_openings(self.game, count, self.settings.opening_plies, draw_seed(random))
@@ -135,7 +136,7 @@ class MatchProblem(GameProblem[M]):
         self,
         networks: Sequence[Network],
         schedule: Schedule,
-        openings: Sequence[Sequence[str]],
+        openings: Sequence[Opening],
         opponents: Sequence[Player] = (),
     ) -> Work:
         """The work of a schedule whose indices count the networks first and then the opponents."""

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from arena.games import load_game
+from arena.games.game import Opening
 from arena.matches import gauntlet_schedule, play
 from arena.players import Player, ladder
 from evolution.problems.base import Strength
@@ -14,7 +15,7 @@ OUTCLASSED = 0.2
 
 
 def match_record(
-    player: Player, opponent: Player, openings: Sequence[Sequence[str]], seed: int, noise: float = 0.0
+    player: Player, opponent: Player, openings: Sequence[Opening], seed: int, noise: float = 0.0
 ) -> tuple[int, int, int]:
     """The player's wins, draws and losses over every opening with both colours."""
     schedule = gauntlet_schedule([0], [1], len(openings), seed)
