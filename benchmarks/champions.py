@@ -32,7 +32,8 @@ SEED = 2027
 FRESH_SEEDS = range(1000, 1020)
 LEAGUE_NOISE = 0.1
 LEAGUE_GAMES = 20_000
-RHINO_GAMES = 10
+# By level. The top levels think for seconds over a move.
+RHINO_GAMES = {1: 10, 2: 10, 3: 10, 4: 6, 5: 4}
 
 
 class Row(NamedTuple):
@@ -82,12 +83,12 @@ def against_mcts(game: str) -> Iterator[Row]:
 
 def against_rhino() -> Iterator[Row]:
     program = shutil.which("gtp-rhino") or shutil.which("gtp-rhino", path="/usr/games")
-    for level in range(1, 6):
+    for level, games in RHINO_GAMES.items():
         result = "not measured: gtp-rhino is not installed"
         if program:
             opponent = partial(lambda level, _: Rhino(program, level), level)
-            result = interval(timed_match(load("othello"), opponent, RHINO_GAMES))
-        yield Row(f"Othello, 100 ms: against gtp-rhino level {level}, {RHINO_GAMES} games", "", result)
+            result = interval(timed_match(load("othello"), opponent, games))
+        yield Row(f"Othello, 100 ms: against gtp-rhino level {level}, {games} games", "", result)
 
 
 def perfect_moves(test_file: Path | None) -> Iterator[Row]:

@@ -5,6 +5,7 @@ python -m benchmarks.paper_run learning
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections import defaultdict
@@ -38,10 +39,10 @@ def time(seeds: int) -> None:
     """The whole command, from start to exit."""
     for seed in range(seeds):
         command = [sys.executable, "-m", "arena", "evolve", PRESET, "--seed", str(seed), "--json"]
-        started = perf_counter()
+        started, used = perf_counter(), sum(os.times()[2:4])
         result = json.loads(subprocess.check_output(command))
-        seconds = perf_counter() - started
-        print(f"seed {seed}: {seconds:.1f} s, {result['seconds']:.1f} s of it evolving")
+        seconds, used = perf_counter() - started, sum(os.times()[2:4]) - used
+        print(f"seed {seed}: {seconds:.1f} s ({used:.1f} s of CPU), {result['seconds']:.1f} s of it evolving")
 
 
 @main.command()

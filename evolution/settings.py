@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from pkgutil import resolve_name
-from typing import Any, TypeVar, get_origin
+from typing import Any, Literal, TypeVar, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, field_validator
 from pydantic.fields import FieldInfo
@@ -19,9 +19,12 @@ class Settings(BaseModel):
 
     @field_validator("*", mode="before")
     @classmethod
-    def _split_lists(cls, value: Any, info: ValidationInfo) -> Any:
-        """A list may be typed as text, "40, 10" or "[40, 10]", or be given as its only item."""
-        if get_origin(cls.model_fields[str(info.field_name)].annotation) is not tuple:
+    def _read_as_typed(cls, value: Any, info: ValidationInfo) -> Any:
+        """A choice may be in any letter case. A list may be text, "40, 10" or "[40, 10]", or one item."""
+        form = get_origin(cls.model_fields[str(info.field_name)].annotation)
+        if form is Literal and isinstance(value, str):
+            return value.strip().lower()
+        if form is not tuple:
             return value
         if isinstance(value, str):
             items = (item.strip(" \"'") for item in value.strip("[] ").split(","))

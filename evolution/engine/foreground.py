@@ -11,7 +11,7 @@ from threadpoolctl import threadpool_limits
 
 from arena.kernels.warmup import compile_game
 from evolution.engine.records import Champion
-from evolution.engine.run import Run
+from evolution.engine.run import BOARD_VIEW, Run
 from evolution.library import Library
 from evolution.recipes import Recipe, RecipeError
 from ratings.errors import InputError
@@ -45,6 +45,8 @@ class CheckpointFile:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
         if recipe.generations < run.generation:
             raise RecipeError("generations", f"the checkpoint is already at generation {run.generation:,}.")
+        if recipe.start_from:
+            recipe = recipe.changed({key: getattr(run.recipe.problem, key, False) for key in BOARD_VIEW})
         if recipe.values() != run.recipe.values():
             run.steer(recipe.values(), library=library)
         return run

@@ -40,6 +40,7 @@ class GameSettings(Settings):
     @field_validator("game")
     @classmethod
     def _game_exists(cls, game: str) -> str:
+        game = game.strip().lower().replace(" ", "-")
         if game not in GAME_TITLES:
             raise ValueError(f"choose one of {', '.join(GAME_TITLES)}")
         return game

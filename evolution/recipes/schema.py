@@ -76,7 +76,7 @@ class Recipe(RunSettings):
     def from_data(cls, data: Mapping[str, Any]) -> Self:
         """Validate the contents of a recipe file."""
         own = dict(data)
-        if (version := own.pop("format", FORMAT)) != FORMAT:
+        if (version := own.pop("format", FORMAT)) not in (FORMAT, str(FORMAT)):
             raise RecipeError("format", f"this version reads format {FORMAT}, not {version!r}.")
         parts: dict[str, Any] = {}
         for section in SECTIONS:

@@ -48,6 +48,12 @@ def test_a_finished_run_resumes_with_a_larger_budget(evolve, tmp_path):
         evolve("--set", "generations=3", "--resume")
 
 
+def test_a_run_from_a_bot_sees_the_board_as_the_bot_does_and_resumes(evolve, tmp_path):
+    evolve("--set", "start_from=champion", "--set", "generations=1")
+    evolve("--set", "start_from=champion", "--set", "generations=2", "--resume", "--out", "heir.json")
+    assert load_player(tmp_path / "heir.json").symmetric
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
 def test_a_stopped_run_resumes_to_the_same_champion(evolve, tmp_path, stop):

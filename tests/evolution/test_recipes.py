@@ -47,6 +47,11 @@ def test_a_new_kind_keeps_the_settings_that_it_shares():
     assert (changed.algorithm_kind, changed.algorithm.activation) == ("cma-es", "sigmoid")
 
 
+def test_a_choice_can_be_typed_in_any_letter_case():
+    changed = PAPER.changed({"activation": "ReLU", "game": "Connect Four"})
+    assert (changed.algorithm.activation, changed.problem.game) == ("relu", "connect-four")
+
+
 @pytest.mark.parametrize("text", ["40,10", "[40, 10]", "40, 10,"])
 def test_a_list_can_be_typed(text):
     assert PAPER.changed({"algorithm": "cma-es", "hidden": text}).algorithm.hidden == (40, 10)
