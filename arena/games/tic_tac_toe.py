@@ -9,6 +9,7 @@ from arena.games.game import BookRecipe, Game
 from arena.games.grid import Grid
 from arena.games.rules import DRAW, LOSS, UNDECIDED
 from arena.kernels import inline
+from arena.kernels.bits import mix
 from arena.kernels.pointers import Pointer
 
 GRID = Grid(3, 3)
@@ -24,7 +25,12 @@ class TicTacToe(NamedTuple):
     waiter: int
 
 
-board, key = stones.board, stones.key
+board = stones.board
+
+
+@inline
+def key(state: TicTacToe) -> int:
+    return mix(state.mover, state.waiter + 1)
 
 
 @inline

@@ -11,11 +11,11 @@ from arena.kernels.pointers import Pointer, Record, address, as_integers
 from arena.players.forward import finish
 from arena.players.lineup import Workspace
 from arena.players.n_tuple import INDEX_BIAS
-from arena.players.packing import padded
+from arena.players.packing import pitch_of
 from arena.players.seat import BLOCK, HEURISTIC, N_TUPLE
 
 _INDEX_BIAS_BITS = int(np.float32(INDEX_BIAS).view(np.int32))
-_CHANGES = np.array([-2, -1, 0, 1, 2], np.float32)
+_CHANGES = np.array([-1, 1, -2, 2], np.float32)
 
 
 @inline
@@ -39,11 +39,12 @@ def _follow(
     sums: Lanes, rows: Pointer, stride: int, was_own: int, was_other: int, own: int, other: int
 ) -> Lanes:
     """Bring a block of first-layer sums from one board to another, by the squares that differ."""
+    rose, flipped = own & ~was_own | was_other & ~other, own & was_other | other & was_own
     changed = was_own ^ own | was_other ^ other
     while changed:
         bit, changed = lowest_bit(changed), without_lowest(changed)
-        change = (own >> bit & 1) - (other >> bit & 1) - (was_own >> bit & 1) + (was_other >> bit & 1)
-        sums = multiply_add(load_four(rows + bit * stride), address(_CHANGES)[change + 2], sums)
+        change = address(_CHANGES)[2 * (flipped >> bit & 1) + (rose >> bit & 1)]
+        sums = multiply_add(load_four(rows + bit * stride), change, sums)
     return sums
 
 
@@ -61,41 +62,56 @@ def _look_up(tables: Pointer, indices: Pointer, count: int) -> float:
     return (first + second) + (third + fourth)  # type: ignore[return-value]
 
 
-@routine
-def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int, values: Pointer) -> None:
-    weights, stride, width = work.weights, seat.stride, padded(seat.width)
-    sums, rows, king_rows = weights + seat.sums, weights + seat.rows, weights + seat.king_rows
-    was_own, was_other, was_kings = seat.own, seat.other, seat.kings
-    is_n_tuple, symmetric, fixed_colours = seat.kind == N_TUPLE, seat.symmetric, seat.fixed_colours
+@inline
+def _change_view(seat: Record, work: Workspace, boards: Pointer, count: int, swap_colours: bool) -> None:
     for row in range(count):
-        own, other, kings = boards[3 * row], boards[3 * row + 1], boards[3 * row + 2]
-        if fixed_colours and count_bits(own | other) & 1 == 0:
-            own, other = other, own
-        if symmetric:
-            own, other = smallest_image(work, own, other)
-        batch_row = sums if is_n_tuple else weights + row * width
-        for node in range(0, stride, BLOCK):
-            block = _follow(load_four(sums + node), rows + node, stride, was_own, was_other, own, other)
+        own, other = boards[3 * row + swap_colours], boards[3 * row + 1 - swap_colours]
+        boards[3 * row], boards[3 * row + 1] = (
+            smallest_image(work, own, other) if seat.symmetric else (own, other)
+        )
+
+
+@routine
+def _first_layer(seat: Record, weights: Pointer, boards: Pointer, count: int, pitch: int) -> None:
+    """Each board's sums, as rows at the start of scratch space."""
+    stride, sums = seat.stride, weights + seat.sums
+    # The last block spills into the next row, so it goes first.
+    for node in range(stride - BLOCK, -1, -BLOCK):
+        block, rows, board, row = load_four(sums + node), weights + seat.rows + node, boards, weights + node
+        was_own, was_other, was_kings = seat.own, seat.other, seat.kings
+        for _ in range(count):
+            own, other, kings = board[0], board[1], board[2]
+            block = _follow(block, rows, stride, was_own, was_other, own, other)
             if kings | was_kings:
-                block = _follow(
-                    block,
-                    king_rows + node,
-                    stride,
+                was_own, was_other, king_rows = (
                     was_own & was_kings,
                     was_other & was_kings,
-                    own & kings,
-                    other & kings,
+                    weights + seat.king_rows,
                 )
-            store(sums + node, block)
-            store(batch_row + node, block)
-        was_own, was_other, was_kings = own, other, kings
-        if is_n_tuple:
-            values[row] = _look_up(weights + seat.parameters, as_integers(sums), seat.width)
-    seat.own, seat.other, seat.kings = was_own, was_other, was_kings
-    if not is_n_tuple:
+                block = _follow(
+                    block, king_rows + node, stride, was_own, was_other, own & kings, other & kings
+                )
+            store(row, block)
+            was_own, was_other, was_kings, board, row = own, other, kings, board + 3, row + pitch
+        store(sums + node, block)
+    last = boards + 3 * (count - 1)
+    seat.own, seat.other, seat.kings = last[0], last[1], last[2]
+
+
+@routine
+def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int, values: Pointer) -> None:
+    weights, pitch = work.weights, pitch_of(seat.width)
+    # All the boards are of one ply, so any one tells who moved.
+    swap_colours = seat.fixed_colours != 0 and count_bits(boards[0] | boards[1]) & 1 == 0
+    if swap_colours or seat.symmetric:
+        _change_view(seat, work, boards, count, swap_colours)
+    _first_layer(seat, weights, boards, count, pitch)
+    if seat.kind == N_TUPLE:
+        for row in range(count):
+            values[row] = _look_up(weights + seat.parameters, as_integers(weights + row * pitch), seat.width)
+    else:
         finish(seat, weights, weights, count, values)
-    # All the boards are of one ply, so the last one tells who moved.
-    for row in range(count if fixed_colours and count_bits(was_own | was_other) & 1 == 0 else 0):
+    for row in range(count if swap_colours else 0):
         values[row] = -values[row]
     for row in range(count if seat.piece_difference else 0):
         own, other, kings = boards[3 * row], boards[3 * row + 1], boards[3 * row + 2]

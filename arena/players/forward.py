@@ -12,8 +12,9 @@ from arena.kernels.lanes import (
     at_most,
     load,
     load_column,
-    load_four,
     load_like,
+    load_six,
+    load_three,
     load_two,
     low_bits_as_exponent,
     multiply_add,
@@ -21,17 +22,18 @@ from arena.kernels.lanes import (
     sum_lanes,
 )
 from arena.kernels.pointers import Pointer, Record
-from arena.players.packing import padded
+from arena.players.packing import padded, pitch_of
 from arena.players.seat import BATCH, BLOCK, CASCADE, RELU, TANH
 
 # Adding this rounds a float32 to a whole number, and leaves that number's exponent in the low bits.
 _ROUNDER = 1.5 * 2**23 + 127
 _LOG2_E = math.log2(math.e)
+_SPILL = 2 * BLOCK
 
 
 def scratch_floats(widest: int) -> int:
     """Room for two layers' values."""
-    return 2 * (BATCH * widest + BLOCK)
+    return 2 * (BATCH * widest + _SPILL)
 
 
 @inline
@@ -57,12 +59,12 @@ def _activate(activation: int, sums: Lanes) -> Lanes:
 
 @inline
 def _activate_all(activation: int, sums: Pointer, count: int) -> None:
-    """Four vectors at a time, as the processor alone overlaps too few of these long chains."""
-    while count > 2 * LANES:
-        store(sums, _activate(activation, load_four(sums)))
-        sums, count = sums + BLOCK, count - BLOCK
+    """Six vectors at a time, as the processor alone overlaps too few of these long chains."""
+    while count > 3 * LANES:
+        store(sums, _activate(activation, load_six(sums)))
+        sums, count = sums + 6 * LANES, count - 6 * LANES
     if count > 0:
-        store(sums, _activate(activation, load_two(sums)))
+        store(sums, _activate(activation, load_three(sums)))
 
 
 @inline
@@ -85,12 +87,14 @@ def _weighted_sum(biases: Lanes, inputs: Pointer, count: int, weights: Pointer, 
 def dense(
     inputs: Pointer, count: int, biases: Pointer, weights: Pointer, pitch: int, width: int, sums: Pointer
 ) -> None:
-    """One row through a fully connected layer of `width` padded nodes."""
+    """One row through a fully connected layer of `width` nodes."""
     node = 0
-    while node + LANES < width:
+    while width - node > 2 * LANES:
+        store(sums + node, _weighted_sum(load_three(biases + node), inputs, count, weights + node, pitch))
+        node += 3 * LANES
+    if width - node > LANES:
         store(sums + node, _weighted_sum(load_two(biases + node), inputs, count, weights + node, pitch))
-        node += 2 * LANES
-    if node < width:
+    elif width > node:
         store(sums + node, _weighted_sum(load(biases + node), inputs, count, weights + node, pitch))
 
 
@@ -98,18 +102,24 @@ def dense(
 def _finish_layered(
     seat: Record, tail: Pointer, sums: Pointer, spare: Pointer, rows: int, outputs: Pointer
 ) -> None:
-    width, activation, last = padded(seat.width), seat.activation, seat.hidden_layers
+    pitch, width, activation, last = (
+        pitch_of(seat.width),
+        padded(seat.width),
+        seat.activation,
+        seat.hidden_layers,
+    )
     for layer in range(1, last + 1):
-        _activate_all(activation, sums, rows * width)
+        _activate_all(activation, sums, rows * pitch)
         if layer < last:
             inputs, nodes = seat.sizes[layer], padded(seat.sizes[layer + 1])
+            next_pitch = pitch_of(seat.sizes[layer + 1])
             for row in range(rows):
-                dense(sums + row * width, inputs, tail, tail + nodes, nodes, nodes, spare + row * nodes)
-            tail, sums, spare, width = tail + (width + 1) * nodes, spare, sums, nodes
+                dense(sums + row * pitch, inputs, tail, tail + nodes, nodes, nodes, spare + row * next_pitch)
+            tail, sums, spare, width, pitch = tail + (width + 1) * nodes, spare, sums, nodes, next_pitch
     count = seat.outputs
     for output in range(count):
         for row in range(rows):
-            hidden = sums + row * width
+            hidden = sums + row * pitch
             if last == 0:
                 outputs[row * count + output] = hidden[output]
                 continue
@@ -125,10 +135,10 @@ def _finish_cascade(
     seat: Record, tail: Pointer, sums: Pointer, spare: Pointer, rows: int, outputs: Pointer
 ) -> None:
     """Each node waits for the one before it, so here the lanes run across rows."""
-    width, hidden, height = padded(seat.width), seat.sizes[1], padded(rows)
+    pitch, hidden, height = pitch_of(seat.width), seat.sizes[1], padded(rows)
     for node in range(seat.width):
         for row in range(0, rows, LANES):
-            total = load_column(sums + row * width + node, width)
+            total = load_column(sums + row * pitch + node, pitch)
             for earlier in range(min(node, hidden)):
                 total = multiply_add(
                     load(spare + earlier * height + row), tail[node * hidden + earlier], total
@@ -143,7 +153,7 @@ def _finish_cascade(
 @routine
 def finish(seat: Record, weights: Pointer, sums: Pointer, rows: int, outputs: Pointer) -> None:
     """From the first layer's sums, at the start of scratch space, to `outputs[row][output]`."""
-    spare = sums + padded(rows) * seat.widest + BLOCK
+    spare = sums + padded(rows) * seat.widest + _SPILL
     if seat.kind == CASCADE:
         _finish_cascade(seat, weights + seat.tail, sums, spare, rows, outputs)
     else:

@@ -16,6 +16,12 @@ def padded(nodes: int) -> int:
 
 
 @inline
+def pitch_of(nodes: int) -> int:
+    """Floats from one row of a batch to the next. Whole vectors spill into a row that is written later."""
+    return (nodes + 3) & -4
+
+
+@inline
 def _copy(target: Pointer, source: Pointer, count: int, step: int = 1) -> None:
     while count:
         target[0] = source[0]

@@ -9,7 +9,7 @@ from arena.kernels import kernel
 from arena.kernels.pointers import address, aligned_zeros
 from arena.players.forward import dense, finish, scratch_floats
 from arena.players.networks import Cascade, Floats, Layered
-from arena.players.packing import pack, padded
+from arena.players.packing import pack, pitch_of
 from arena.players.seat import BATCH, SEAT, round_up
 from ratings.errors import InputError
 
@@ -62,7 +62,7 @@ def _predict(
     outputs: Floats,
 ) -> None:
     seat, weights = seats[0], address(buffer)
-    (row_count, inputs), width = table.shape, padded(seat.width)
+    (row_count, inputs), width = table.shape, pitch_of(seat.width)
     biases, first_layer, scratch = weights + seat.sums, weights + seat.rows, weights
     for network in range(len(parameters)):
         pack(seat, weights, address(parameters) + network * parameters.shape[1], address(row_of))

@@ -25,6 +25,15 @@ TRIED = -np.inf
 ORDER_BY_EVALUATION = 4
 
 
+@routine
+def _repeats_again(state: State, desk: Record) -> bool:
+    """Whether the game has been in this position twice already."""
+    key, found = rules.key(state), False
+    for index in range(desk.repeat_count):
+        found |= address(desk.repeats)[index] == key
+    return found
+
+
 @inline
 def leaf_value(state: State, depth: int, ply: int, seat: Record, work: Workspace) -> float:
     """The value of a position where the search ends, or NaN if it has to go on."""
@@ -37,9 +46,8 @@ def leaf_value(state: State, depth: int, ply: int, seat: Record, work: Workspace
     if rules.quiet_plies(state) > 0:
         if rules.quiet_plies(state) >= rules.quiet_limit(state):
             return 0.0
-        for index in range(desk.repeat_count):
-            if address(desk.repeats)[index] == rules.key(state):
-                return 0.0
+        if desk.repeat_count and _repeats_again(state, desk):
+            return 0.0
     if depth > 0 or rules.must_continue(state):
         return math.nan
     desk.met_horizon = True
@@ -81,7 +89,7 @@ def negamax(
     if desk.nodes > desk.node_limit or desk.alarms > desk.patience:
         desk.stopped = True
         return 0.0
-    key = rules.key(state)
+    key = rules.key(state) if depth > 0 else 0
     if rules.quiet_plies(state) + depth >= rules.quiet_limit(state):
         key = mix(key, rules.quiet_plies(state))
     # Folding the search's number into the check empties the table without touching it.

@@ -76,7 +76,7 @@ class Design(NamedTuple):
     def of(cls, kind: int, activation: str, sizes: tuple[int, ...], width: int, tail_floats: int) -> "Design":
         stride = round_up(width, BLOCK)
         padded = sizes + (0,) * (MAX_HIDDEN_LAYERS + 2 - len(sizes))
-        widest = 0 if kind == N_TUPLE else round_up(max(width, *sizes[1:]), LANES)
+        widest = round_up(max(width, *sizes[1:]), LANES)
         fields = (
             kind,
             ACTIVATIONS.index(activation),
