@@ -29,7 +29,11 @@ from tests.support.stack import Stack
 from tests.support.visitor import NO_RATE_LIMITS, Visitor
 
 LEASE_SECONDS = 2
-HURRIED = NO_RATE_LIMITS | {"EVOARENA_LEASE_SECONDS": str(LEASE_SECONDS), "EVOARENA_SLICE_SECONDS": "0.1"}
+HURRIED = NO_RATE_LIMITS | {
+    "EVOARENA_LEASE_SECONDS": str(LEASE_SECONDS),
+    "EVOARENA_SLICE_SECONDS": "0.1",
+    "EVOARENA_WORKER_NICENESS": "0",
+}
 WORK = "import json; from arena.jobs.worker import drain; from benchmarks.drill_work import *; "
 VISITORS = 3
 

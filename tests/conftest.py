@@ -41,6 +41,8 @@ def new_stack(tmp_path):
     with ExitStack() as cleanup:
 
         def make(**variables):
+            # Or the other tests that run meanwhile would starve the workers.
+            variables.setdefault("EVOARENA_WORKER_NICENESS", "0")
             stacks.append(cleanup.enter_context(Stack(tmp_path / f"stack-{len(stacks)}", **variables)))
             return stacks[-1]
 

@@ -7,7 +7,7 @@ from arena.site.setup import open_database, set_up_django
 from arena.site.supervisor import Child, is_supervised, supervise
 
 # Visitors' moves come first where workers share a machine with the web server.
-NICENESS = 10
+NICENESS = "EVOARENA_WORKER_NICENESS"
 
 
 @click.command("worker")
@@ -19,9 +19,11 @@ NICENESS = 10
     type=click.IntRange(1, 1024),
     help="One a core is best.",
 )
-def command(processes: int) -> None:
+@click.option("--niceness", envvar=NICENESS, default=10, type=click.IntRange(0, 19), hidden=True)
+def command(processes: int, niceness: int) -> None:
     """Run Celery workers. They may join and leave at any time."""
     if is_supervised():
+        os.nice(niceness)
         work()
         return
     open_database()
@@ -30,7 +32,6 @@ def command(processes: int) -> None:
 
 
 def work() -> None:
-    os.nice(NICENESS)
     set_up_django()
     from arena.jobs.broker import queue_name
     from arena.jobs.heartbeat import present
