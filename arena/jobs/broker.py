@@ -24,18 +24,26 @@ def queue_name(*, urgent: bool) -> str:
 
 def send(model_label: str, pk: int, turn: int, *, urgent: bool) -> None:
     global _quiet_until
-    from kombu.exceptions import KombuError
-    from redis import RedisError
-
-    from arena.site.celery import app
+    from arena.site.celery import OUTAGES, app
 
     if monotonic() < _quiet_until:
         return
     try:
         app.send_task(TASK, (model_label, pk, turn), queue=queue_name(urgent=urgent), retry=False)
-    except (KombuError, RedisError, OSError) as error:
+    except OUTAGES as error:
         _quiet_until = monotonic() + QUIET_SECONDS
         logger.warning("%s %s waits for the sweeper, as the broker is down: %s", model_label, pk, error)
+
+
+def backlog(*, urgent: bool) -> int:
+    """The messages that wait in a queue; 0 if the broker is down."""
+    from arena.site.celery import OUTAGES, app
+
+    try:
+        with app.connection_for_read() as connection:
+            return int(connection.default_channel.queue_declare(queue_name(urgent=urgent)).message_count)
+    except OUTAGES:
+        return 0
 
 
 def is_reachable() -> bool:

@@ -2,18 +2,28 @@
 
 from datetime import datetime, timedelta
 
+from arena.jobs import broker
+from arena.jobs.leases import Leased
 from arena.jobs.models import Batch, JobRecord, Process
+
+# Behind busy workers a message is overdue without being lost. Sending all of those again and again would
+# lengthen the very queue that delays them, so the sweeper waits while it holds this many for each lease.
+MOST_COPIES = 3
 
 
 def sweep(now: datetime) -> None:
     if not Process.objects.working().exists():
         return  # The messages would only pile up.
-    for overdue in (
-        JobRecord.objects.filter(due__lte=now),
-        Batch.objects.filter(due__lte=now).select_related("job"),
-    ):
-        for lease in overdue.order_by("due"):
-            lease.enqueue()
+    leases: list[Leased] = [
+        *JobRecord.objects.exclude(due=None).order_by("due"),
+        *Batch.objects.exclude(due=None).select_related("job").order_by("due"),
+    ]
+    for urgent in (True, False):
+        expected = [lease for lease in leases if lease.urgent == urgent]
+        overdue = [lease for lease in expected if lease.due and lease.due <= now]
+        if overdue and broker.backlog(urgent=urgent) <= MOST_COPIES * len(expected):
+            for lease in overdue:
+                lease.enqueue()
 
 
 def forget_dead_processes(now: datetime) -> None:

@@ -3,6 +3,11 @@
 from celery import Celery
 from celery.signals import setup_logging
 from django.conf import settings
+from kombu.exceptions import KombuError
+from redis import RedisError
+
+# What talking to a broker that is down can raise.
+OUTAGES = (KombuError, RedisError, OSError)
 
 # Any receiver makes Celery leave logging as Django has set it up.
 setup_logging.connect(lambda **_: None, weak=False)

@@ -1,7 +1,7 @@
 """How long work takes: measured for a worker's batches, tried out before a launch, projected for a page."""
 
 from dataclasses import dataclass
-from time import perf_counter
+from time import perf_counter, thread_time
 
 import numpy as np
 from django.db.models import F, Sum
@@ -29,9 +29,10 @@ def unit_seconds(work: Work) -> float:
     work.evaluate(0, 1)  # A process's first call also loads the kernel.
     units = 1
     while True:
-        started = perf_counter()
+        # Processor time: one pause of a busy machine would make so short a sample look far dearer.
+        started = thread_time()
         work.evaluate(0, units)
-        elapsed = perf_counter() - started
+        elapsed = thread_time() - started
         if elapsed >= PROBE_SECONDS or units == work.size:
             return elapsed / units
         units = min(4 * units, work.size)

@@ -10,7 +10,7 @@ from arena.jobs import broker, slices
 from arena.jobs.heartbeat import present
 from arena.jobs.models import Batch, JobRecord, Priority, Process, Status
 from arena.jobs.slices import Slice
-from arena.jobs.sweeper import sweep
+from arena.jobs.sweeper import MOST_COPIES, sweep
 from arena.jobs.worker import MAX_ATTEMPTS, drain, take_turn
 from ratings.errors import InputError
 from tests.support.toy.models import Sum
@@ -24,6 +24,7 @@ def messages(monkeypatch):
     sent = []
     models = {model._meta.label: model for model in (JobRecord, Batch)}
     monkeypatch.setattr("django.db.transaction.on_commit", lambda send: send())
+    monkeypatch.setattr("arena.jobs.broker.backlog", lambda urgent: len(sent))
     monkeypatch.setattr(
         broker, "send", lambda label, pk, turn, urgent: sent.append((models[label], pk, turn))
     )
@@ -82,10 +83,24 @@ def test_no_mishap_changes_the_result(messages, worker, in_batches, faults):
             if fault != "drop":
                 take_turn(*message)
     job.resume()
+    deliver_all(messages)
     sweep(later())
     deliver_all(messages)
     job = reloaded(job)
     assert (job.status, job.total, job.revision >= 2) == (Status.DONE, 15, True)
+
+
+def test_copies_do_not_pile_up_behind_busy_workers(messages, worker):
+    jobs = [Sum.objects.create(count=2) for _ in range(5)]
+    for _ in range(20):
+        sweep(later())
+    assert len(jobs) < len(messages) <= (MOST_COPIES + 1) * len(jobs)
+
+
+def test_the_backlog_counts_the_messages_that_wait():
+    before = broker.backlog(urgent=True)
+    broker.send("arena.JobRecord", 0, 0, urgent=True)
+    assert broker.backlog(urgent=True) == before + 1
 
 
 def test_a_worker_that_wakes_after_its_lease_saves_nothing(messages, worker, monkeypatch):
