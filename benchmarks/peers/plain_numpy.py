@@ -23,7 +23,8 @@ def network_inputs(position: Position, king_value: float) -> Vector:
     cells = np.array(position.cells, float) * (1 if position.mover else -1)
     if position.game is checkers.GAME:
         cells = cells[list(checkers.SQUARE_CELLS)][:: 1 if position.mover else -1]
-    return np.where(abs(cells) == 2, np.sign(cells) * king_value, cells)
+    inputs: Vector = np.where(abs(cells) == 2, np.sign(cells) * king_value, cells)
+    return inputs
 
 
 def forward_pass(data: dict[str, Any]) -> Callable[[Vector], Vector]:
