@@ -31,4 +31,4 @@ def _stored_player(game_name: str, name: str) -> Player:
     try:
         return Bot.objects.named(game_name, name).player
     except InputError:
-        raise InputError(f"{name!r} is neither a player file nor the name of a {game_name} bot.") from None
+        raise InputError(f"{name!r} is neither a player file nor a bot that plays {game_name}.") from None
