@@ -2,7 +2,7 @@
 
     python -m benchmarks.champions [--only NAME]... [--connect-four-positions Test_L2_R2]
 
-It needs `pip install open_spiel bitbully`, and Debian's grhino for the rows against gtp-rhino.
+It needs benchmarks/requirements.txt, and Debian's grhino for the rows against gtp-rhino.
 Moves are timed by the clock, so leave a core free.
 """
 
