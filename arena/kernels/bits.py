@@ -65,6 +65,13 @@ def fingerprint(first: int, second: int) -> int:
 
 
 @inline
+def scatter(first: int, second: int, third: int, bits: int) -> int:
+    """A quick hash of so many bits, good for choosing a slot but not for telling words apart."""
+    word = wrapping_multiply(first, _GOLDEN) ^ wrapping_multiply(second, _FIRST_MIXER)
+    return shift_right(word ^ wrapping_multiply(third, _SECOND_MIXER), 64 - bits)
+
+
+@inline
 def fraction(word: int) -> float:
     """A random word as a number in [0, 1)."""
     return shift_right(word, 11) * 2.0**-53

@@ -133,7 +133,7 @@ def _loader(vectors: int) -> Any:
     return intrinsic(define)
 
 
-load, load_two, load_three, load_four, load_six = map(_loader, (1, 2, 3, 4, 6))
+load, load_two, load_three, load_four = map(_loader, (1, 2, 3, 4))
 
 
 @intrinsic

@@ -37,6 +37,16 @@ def address(typing_context: Any, array: Any) -> Any:
 
 
 @intrinsic
+def floats_at(typing_context: Any, place: Any) -> Any:
+    """A pointer from the number that `array.ctypes.data` gives."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.inttoptr(args[0], context.get_value_type(signature.return_type))
+
+    return types.CPointer(types.float32)(types.int64), emit
+
+
+@intrinsic
 def record_at(typing_context: Any, pointer: Any) -> Any:
     return pointer.dtype(pointer), lambda context, builder, signature, args: args[0]
 

@@ -1,7 +1,8 @@
 """Games between players: schedules, the compiled game loop, openings and the exhaustive audit."""
 
 from arena.matches.audit import losing_lines
-from arena.matches.openings import make_book, random_openings
+from arena.matches.book import make_book
+from arena.matches.openings import random_openings
 from arena.matches.playing import play, record
 from arena.matches.schedule import Schedule, gauntlet_schedule, round_robin_schedule
 

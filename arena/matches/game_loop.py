@@ -17,7 +17,8 @@ END = -1
 # A memo entry is a hash of player and position, with the move in place of the bits that chose its slot.
 MAX_MEMO_ENTRIES = 1 << 16
 _MOVE_BITS = MAX_MEMO_ENTRIES - 1
-_PLAYER_SALT = 0x2545_F491_4F6C_DD1D
+# Ends in 1, so that the players who meet a position one after another share a cache line.
+_PLAYER_SALT = 0x2545_F491_4F6C_0001
 
 
 @inline

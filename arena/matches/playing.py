@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 from arena.games import load_game
 from arena.games.game import Game, Opening
 from arena.matches.game_loop import END, MAX_MEMO_ENTRIES, play_games
-from arena.matches.openings import opening_codes
+from arena.matches.openings import opening_codes, spelt_out
 from arena.matches.schedule import Integers, Schedule
 from arena.players.lineup import Lineup, line_up
 from arena.players.player import Player
+from arena.players.squad import Squad
 from ratings.errors import InputError
 
 Outcomes = NDArray[np.int8]
@@ -54,12 +55,12 @@ def record(
         part = schedule[start : start + _RECORDED_AT_ONCE]
         moves = np.full((len(part), game.longest), END)
         _play(players, part, openings, noise, 1, quiet_limit, moves)
-        games += [tuple(map(game.notation, row[row != END].tolist())) for row in moves]
+        games += [spelt_out(game, row) for row in moves]
     return games
 
 
 def game_of(players: Sequence[Player]) -> Game:
-    names = sorted({player.game for player in players})
+    names = sorted({player.game for player in (players.named if isinstance(players, Squad) else players)})
     if len(names) != 1:
         raise InputError(f"A match needs players of one game, not of {' and '.join(names) or 'none'}.")
     return load_game(names[0])
@@ -84,7 +85,8 @@ def _play(
     share = max(1, len(schedule) if threads == 1 else len(schedule) // (threads * _SHARES_PER_THREAD))
     shares, lineup = count(0, share), line_up(game, players)
     # An entry is one word that is right whoever wrote it, so threads share the memo without a lock.
-    memo = np.zeros(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), np.int64)
+    # It is filled now, as a lazily zeroed page would fault twice: when it is read, and when it is written.
+    memo = np.full(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), 0)
 
     def work(lineup: Lineup) -> None:
         keys = np.empty(game.longest + 1, np.int64)

@@ -9,6 +9,7 @@ from arena.players.player import MAX_DEPTH, Player
 from arena.players.player_file import load_player, network_from_data, read_player, save_player
 from arena.players.prediction import predict, predict_many
 from arena.players.shipped import built_in_player, shipped_players
+from arena.players.squad import squad
 
 __all__ = [
     "MAX_DEPTH",
@@ -34,4 +35,5 @@ __all__ = [
     "read_player",
     "save_player",
     "shipped_players",
+    "squad",
 ]

@@ -5,14 +5,16 @@ import numpy as np
 from arena.games import rules
 from arena.games.rules import State
 from arena.kernels import inline, routine
-from arena.kernels.bits import count_bits, lowest_bit, shift_right, variable, without_lowest
+from arena.kernels.bits import count_bits, lowest_bit, scatter, shift_right, variable, without_lowest
 from arena.kernels.lanes import Lanes, load_four, multiply_add, store
-from arena.kernels.pointers import Pointer, Record, address, as_integers
+from arena.kernels.pointers import Pointer, Record, address, as_integers, floats_at, record_at
 from arena.players.forward import finish
-from arena.players.lineup import Workspace
+from arena.players.lineup import LEAF_BITS, Workspace
 from arena.players.n_tuple import INDEX_BIAS
 from arena.players.packing import pitch_of
 from arena.players.seat import BLOCK, HEURISTIC, N_TUPLE
+
+Board = tuple[int, int, int]
 
 _INDEX_BIAS_BITS = int(np.float32(INDEX_BIAS).view(np.int32))
 _CHANGES = np.array([-1, 1, -2, 2], np.float32)
@@ -71,31 +73,52 @@ def _change_view(seat: Record, work: Workspace, boards: Pointer, count: int, swa
         )
 
 
+@inline
+def _follow_board(sums: Lanes, rows: Pointer, seat: Record, was: Board, board: Board) -> Lanes:
+    (was_own, was_other, was_kings), (own, other, kings) = was, board
+    sums = _follow(sums, rows + seat.rows, seat.stride, was_own, was_other, own, other)
+    if kings | was_kings:
+        was_own, was_other, own, other = (
+            was_own & was_kings,
+            was_other & was_kings,
+            own & kings,
+            other & kings,
+        )
+        sums = _follow(sums, rows + seat.king_rows, seat.stride, was_own, was_other, own, other)
+    return sums
+
+
+@inline
+def _majority(first: int, second: int, third: int) -> int:
+    return first & second | third & (first | second)
+
+
 @routine
 def _first_layer(seat: Record, weights: Pointer, boards: Pointer, count: int, pitch: int) -> None:
-    """Each board's sums, as rows at the start of scratch space."""
-    stride, sums = seat.stride, weights + seat.sums
+    """Each board's sums, as rows at the start of scratch space.
+
+    What most of the boards agree on is the board before their moves, from which each is one move away.
+    """
+    middle, last, was = (
+        boards + 3 * (count >> 1),
+        boards + 3 * (count - 1),
+        (seat.own, seat.other, seat.kings),
+    )
+    seat.own, seat.other, seat.kings = base = (
+        _majority(boards[0], middle[0], last[0]),
+        _majority(boards[1], middle[1], last[1]),
+        _majority(boards[2], middle[2], last[2]),
+    )
     # The last block spills into the next row, so it goes first.
-    for node in range(stride - BLOCK, -1, -BLOCK):
-        block, rows, board, row = load_four(sums + node), weights + seat.rows + node, boards, weights + node
-        was_own, was_other, was_kings = seat.own, seat.other, seat.kings
-        for _ in range(count):
-            own, other, kings = board[0], board[1], board[2]
-            block = _follow(block, rows, stride, was_own, was_other, own, other)
-            if kings | was_kings:
-                was_own, was_other, king_rows = (
-                    was_own & was_kings,
-                    was_other & was_kings,
-                    weights + seat.king_rows,
-                )
-                block = _follow(
-                    block, king_rows + node, stride, was_own, was_other, own & kings, other & kings
-                )
-            store(row, block)
-            was_own, was_other, was_kings, board, row = own, other, kings, board + 3, row + pitch
-        store(sums + node, block)
-    last = boards + 3 * (count - 1)
-    seat.own, seat.other, seat.kings = last[0], last[1], last[2]
+    for node in range(seat.stride - BLOCK, -1, -BLOCK):
+        column, board = weights + node, boards
+        sums = _follow_board(load_four(column + seat.sums), column, seat, was, base)
+        store(column + seat.sums, sums)
+        for row in range(count):
+            store(
+                column + row * pitch, _follow_board(sums, column, seat, base, (board[0], board[1], board[2]))
+            )
+            board += 3
 
 
 @routine
@@ -108,7 +131,7 @@ def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int,
     _first_layer(seat, weights, boards, count, pitch)
     if seat.kind == N_TUPLE:
         for row in range(count):
-            values[row] = _look_up(weights + seat.parameters, as_integers(weights + row * pitch), seat.width)
+            values[row] = _look_up(floats_at(seat.parameters), as_integers(weights + row * pitch), seat.width)
     else:
         finish(seat, weights, weights, count, values)
     for row in range(count if swap_colours else 0):
@@ -123,13 +146,17 @@ def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int,
 @inline
 def evaluate(state: State, seat: Record, work: Workspace) -> float:
     """The position's value for the side that just moved."""
-    boards, value = address(work.desk.boards), address(work.desk.leaf_value)
     if seat.kind == HEURISTIC:
-        value[0] = rules.heuristic(state)
-    else:
-        boards[0], boards[1], boards[2] = rules.board(state)
-        _evaluate_boards(seat, work, boards, variable(1), value)
-    return float(value[0])
+        return float(np.float32(rules.heuristic(state)))
+    # A search meets many of its leaves again: by another order of moves, and in its next search.
+    own, other, kings = rules.board(state)
+    leaf = record_at(work.leaves + scatter(own, other, kings, LEAF_BITS))
+    if (leaf.board[0] ^ own) | (leaf.board[1] ^ other) | (leaf.board[2] ^ kings) | (leaf.seat ^ seat.sums):
+        leaf.board[0], leaf.board[1], leaf.board[2], leaf.seat = own, other, kings, seat.sums
+        boards = address(work.desk.boards)
+        boards[0], boards[1], boards[2] = own, other, kings
+        _evaluate_boards(seat, work, boards, variable(1), address(leaf.value))
+    return float(leaf.value[0])
 
 
 @routine

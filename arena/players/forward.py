@@ -13,7 +13,6 @@ from arena.kernels.lanes import (
     load,
     load_column,
     load_like,
-    load_six,
     load_three,
     load_two,
     low_bits_as_exponent,
@@ -49,22 +48,41 @@ def _one_plus_power_of_two(exponent: Lanes) -> Lanes:
 
 
 @inline
+def _gain(activation: int) -> np.float32:
+    """tanh(x) = 2 sigmoid(2x) - 1"""
+    return np.float32(2 if activation == TANH else 1)
+
+
+@inline
+def _denominator(gain: np.float32, sums: Lanes) -> Lanes:
+    return _one_plus_power_of_two(sums * (gain * np.float32(-_LOG2_E)))
+
+
+@inline
+def _quotient(gain: np.float32, denominator: Lanes) -> Lanes:
+    return gain / denominator - (gain - np.float32(1))
+
+
+@inline
 def _activate(activation: int, sums: Lanes) -> Lanes:
-    if activation == RELU:
-        return at_least(sums, 0.0)
-    # tanh(x) = 2 sigmoid(2x) - 1
-    gain = np.float32(2 if activation == TANH else 1)
-    return gain / _one_plus_power_of_two(sums * (gain * np.float32(-_LOG2_E))) - (gain - np.float32(1))
+    gain = _gain(activation)
+    return at_least(sums, 0.0) if activation == RELU else _quotient(gain, _denominator(gain, sums))
 
 
 @inline
 def _activate_all(activation: int, sums: Pointer, count: int) -> None:
-    """Six vectors at a time, as the processor alone overlaps too few of these long chains."""
+    if activation == RELU:
+        for node in range(0, count, LANES):
+            store(sums + node, at_least(load(sums + node), 0.0))
+        return
+    # The divider works on three vectors while the multipliers start on the next three.
+    gain = _gain(activation)
+    pending = _denominator(gain, load_three(sums))
     while count > 3 * LANES:
-        store(sums, _activate(activation, load_six(sums)))
-        sums, count = sums + 6 * LANES, count - 6 * LANES
-    if count > 0:
-        store(sums, _activate(activation, load_three(sums)))
+        following = load_three(sums + 3 * LANES)
+        store(sums, _quotient(gain, pending))
+        pending, sums, count = _denominator(gain, following), sums + 3 * LANES, count - 3 * LANES
+    store(sums, _quotient(gain, pending))
 
 
 @inline

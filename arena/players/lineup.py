@@ -10,20 +10,24 @@ from numpy.typing import NDArray
 from arena.games.game import MAX_QUIET_LIMIT, Game
 from arena.games.rules import MAX_MOVES
 from arena.kernels import inline, kernel, macro
-from arena.kernels.pointers import Pointer, Record, address, aligned_zeros
+from arena.kernels.pointers import Pointer, Record, address, aligned_zeros, floats_at
 from arena.players.blondie import Blondie
 from arena.players.forward import scratch_floats
 from arena.players.networks import Floats
 from arena.players.packing import make_exact, pack
 from arena.players.player import MAX_DEPTH, Player
 from arena.players.seat import CASCADE, LAYERED, N_TUPLE, SEAT
+from arena.players.squad import Squad
 
 MAX_PLY = MAX_DEPTH + 32
 """The deepest search, with room for a sequence of captures past its horizon."""
-CUTOFF_SLOTS = 256
+HISTORY_SLOTS = 256
+LEAF_BITS = 12
 
 # An entry of the transposition table. Its stamp holds the iteration, the depth and the kind of bound.
 ENTRY = np.dtype([("check", "i8"), ("value", "f4"), ("stamp", "u2"), ("best", "u2")])
+# A board that was evaluated lately. The seat is named by where its sums lie.
+LEAF = np.dtype([("board", "i8", 3), ("seat", "i4"), ("value", "f4", (1,))])
 # What a search writes down as it goes.
 DESK = np.dtype(
     [
@@ -44,8 +48,7 @@ DESK = np.dtype(
         ("boards", "i8", 3 * MAX_MOVES),
         ("values", "f4", MAX_MOVES),
         ("trial_values", "f4", MAX_MOVES),
-        ("leaf_value", "f4", 2),
-        ("cutoffs", "f4", 2 * CUTOFF_SLOTS),
+        ("history", "f4", 2 * HISTORY_SLOTS),
         ("variation_length", "i8"),
         ("variation", "i8", MAX_PLY),
         ("line_lengths", "i8", MAX_PLY),
@@ -59,18 +62,17 @@ DESK = np.dtype(
 class Lineup(NamedTuple):
     seats: NDArray[np.void]
     weights: Floats
-    """Scratch space, then each seat's layers, then the parameters as given."""
+    """Scratch space, then each seat's layers."""
     images: NDArray[np.int64]
     table: NDArray[np.void]
+    leaves: NDArray[np.void]
     desks: NDArray[np.void]
 
     def copy(self) -> "Lineup":
         """For another thread: playing changes the seats' sums, the table and the desk."""
         weights = aligned_zeros(len(self.weights))
         weights[:] = self.weights
-        return Lineup(
-            self.seats.copy(), weights, self.images, np.zeros(len(self.table), ENTRY), np.zeros(1, DESK)
-        )
+        return Lineup(self.seats.copy(), weights, self.images, *_blank_memory(len(self.table)))
 
 
 class Workspace(NamedTuple):
@@ -80,6 +82,7 @@ class Workspace(NamedTuple):
     images: Pointer
     symmetries: int
     table: Pointer
+    leaves: Pointer
     desk: Record
 
 
@@ -87,48 +90,62 @@ class Workspace(NamedTuple):
 def open_workspace(lineup: Lineup) -> Workspace:
     images = lineup.images
     return Workspace(
-        address(lineup.weights), address(images), len(images), address(lineup.table), lineup.desks[0]
+        address(lineup.weights),
+        address(images),
+        len(images),
+        address(lineup.table),
+        address(lineup.leaves),
+        lineup.desks[0],
     )
 
 
 def line_up(game: Game, players: Sequence[Player]) -> Lineup:
-    designs = [player.network.design for player in players]
-    parameters = [player.network.kernel_parameters() for player in players]
+    """The seats of n-tuple networks point into their parameters, so the players must outlive the lineup."""
+    named = players.named if isinstance(players, Squad) else players
+    designs = [player.network.design for player in named]
+    parameters = [player.network.kernel_parameters() for player in named]
     end = scratch_floats(max(design.widest for design in designs))
     shared = {id(design): design.shared_rows for design in designs if design.shared_rows is not None}
     shared_at = {}
     for identity, shared_rows in shared.items():
         shared_at[identity], end = end, end + len(shared_rows)
 
-    bits, planes = game.bits, 1 + game.has_kings
-    records, given = [], 0
-    for player, design, own in zip(players, designs, parameters, strict=True):
-        network = player.network
-        if design.shared_rows is None:
-            rows, king_rows, sums = end, end + bits * design.stride, end + planes * bits * design.stride
-        else:
-            rows, king_rows, sums = shared_at[id(design)], shared_at[id(design)], end
-        records.append(
-            design.seat(
-                (given, rows, king_rows, sums, sums + design.stride),
-                network.king_value if isinstance(network, Blondie) else player.king_value,
-                network.piece_difference,
-                player.symmetric,
-                player.fixed_colours,
-                player.depth,
-                player.nodes or 0,
-                player.noise,
-            )
+    records = [
+        design.seat(
+            _place_of(own),
+            shared_at.get(id(design), 0),
+            player.network.king_value if type(player.network) is Blondie else player.king_value,
+            player.network.piece_difference,
+            player.symmetric,
+            player.fixed_colours,
+            player.depth,
+            player.nodes or 0,
+            player.noise,
         )
-        end, given = sums + design.stride + design.tail_floats, given + len(own)
+        for player, design, own in zip(named, designs, parameters, strict=True)
+    ]
+    if isinstance(players, Squad):
+        records[0] *= len(players.parameters)
+    seats = np.frombuffer(bytearray().join(records), SEAT)
+    if isinstance(players, Squad):
+        rows = players.parameters
+        seats["parameters"][: len(rows)] = rows.ctypes.data + rows.strides[0] * np.arange(len(rows))
 
-    weights = aligned_zeros(end + given)
-    np.concatenate(parameters, out=weights[end:])
+    weights = aligned_zeros(_lay_out(seats, end, game.bits, game.has_kings))
     for identity, shared_rows in shared.items():
         weights[shared_at[identity] :][: len(shared_rows)] = shared_rows
-    seats = np.frombuffer(bytearray().join(records), SEAT)
-    entries = _prepare(seats, weights, end, np.array(game.input_bits), bits, game.has_kings)
-    return Lineup(seats, weights, _byte_images(game), np.zeros(entries, ENTRY), np.zeros(1, DESK))
+    entries = _prepare(seats, weights, np.array(game.input_bits), game.bits, game.has_kings)
+    return Lineup(seats, weights, _byte_images(game), *_blank_memory(entries))
+
+
+def _blank_memory(entries: int) -> tuple[NDArray[np.void], NDArray[np.void], NDArray[np.void]]:
+    return np.zeros(entries, ENTRY), np.zeros(1 << LEAF_BITS, LEAF), np.zeros(1, DESK)
+
+
+@kernel
+def _place_of(parameters: Floats) -> int:
+    """numpy's own way to an array's address takes five times as long."""
+    return parameters.ctypes.data
 
 
 @inline
@@ -141,10 +158,21 @@ def table_entries(seat: Record) -> int:
 
 
 @kernel
+def _lay_out(seats: NDArray[np.void], end: int, bits: int, has_kings: bool) -> int:
+    """Give each seat its place in the buffer from `end` on, and return the buffer's length."""
+    for seat in seats:
+        if seat.kind != N_TUPLE:
+            seat.rows, end = end, end + bits * seat.stride
+            seat.king_rows, end = end, end + has_kings * bits * seat.stride
+        seat.sums, seat.tail = end, end + seat.stride
+        end = seat.tail + seat.tail_floats
+    return end
+
+
+@kernel
 def _prepare(
     seats: NDArray[np.void],
     buffer: Floats,
-    parameters_at: int,
     input_bits: NDArray[np.int64],
     bits: int,
     has_kings: bool,
@@ -152,10 +180,9 @@ def _prepare(
     """Pack every seat, and return the size of transposition table that they need."""
     weights, entries = address(buffer), 1
     for seat in seats:
-        seat.parameters += parameters_at
         entries = max(entries, table_entries(seat))
         if seat.kind in (LAYERED, CASCADE):
-            pack(seat, weights, weights + seat.parameters, address(input_bits))
+            pack(seat, weights, floats_at(seat.parameters), address(input_bits))
             make_exact(seat, weights, bits, has_kings)
         elif seat.kind == N_TUPLE:
             for lookup in range(seat.stride):

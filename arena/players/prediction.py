@@ -44,7 +44,8 @@ def _outputs(network: Layered | Cascade, parameters: Floats, table: Floats) -> F
     rows = scratch_floats(design.widest)
     sums = rows + table.shape[1] * design.stride
     tail = sums + design.stride
-    seats = np.frombuffer(bytearray(design.seat((0, rows, sums, sums, tail))), SEAT)
+    seats = np.frombuffer(bytearray(design.seat(rows=rows)), SEAT)
+    seats["sums"], seats["tail"] = sums, tail
     outputs = np.empty((len(parameters), len(table), network.outputs), np.float32)
     _predict(
         seats, aligned_zeros(tail + design.tail_floats), parameters, np.arange(network.inputs), table, outputs

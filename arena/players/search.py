@@ -14,7 +14,7 @@ from arena.kernels import inline, routine
 from arena.kernels.bits import mix, wrapping_add
 from arena.kernels.pointers import Pointer, Record, address, record_at
 from arena.players.evaluation import evaluate, evaluate_moves
-from arena.players.lineup import CUTOFF_SLOTS, MAX_PLY, Workspace
+from arena.players.lineup import HISTORY_SLOTS, MAX_PLY, Workspace
 
 WON = 2_000_000
 """A win `n` plies away is worth WON - n, so quicker wins and slower losses are preferred."""
@@ -75,9 +75,9 @@ def extend_line(desk: Record, ply: int, move: int) -> None:
 
 
 @inline
-def _cutoffs(desk: Record, ply: int, move: int) -> Pointer:
-    """How well this move has refuted others, anywhere in this search."""
-    return address(desk.cutoffs) + (ply & 1) * CUTOFF_SLOTS + (move + (move >> 6) * 37 & CUTOFF_SLOTS - 1)
+def _history(desk: Record, ply: int, move: int) -> Pointer:
+    """How well this move has done, anywhere in this search."""
+    return address(desk.history) + (ply & 1) * HISTORY_SLOTS + (move + (move >> 6) * 37 & HISTORY_SLOTS - 1)
 
 
 @routine
@@ -107,12 +107,15 @@ def negamax(
         evaluate_moves(state, moves, count, seat, work, desk.solving, priorities)
     else:
         for index in range(count):
-            priorities[index] = _cutoffs(desk, ply, moves[index])[0]
+            priorities[index] = _history(desk, ply, moves[index])[0]
     for index in range(count if known else 0):
         if moves[index] & 0xFFFF == entry.best:
             priorities[index] = np.inf
 
-    best, best_move, bound = -math.inf, moves[0], AT_MOST
+    best, best_move, bound, reward = -math.inf, moves[0], AT_MOST, depth * depth + 1
+    # Under a limit on nodes the order decides the move, and stored tournaments are played again from it.
+    # So there, for good, only cutoffs count.
+    lesson = 0 if seat.nodes else reward
     for _ in range(count):
         move = moves[take_best(priorities, count)]
         after = rules.play(state, move)
@@ -124,12 +127,15 @@ def negamax(
         if value > best:
             best, best_move = value, move
         if value >= beta:
-            _cutoffs(desk, ply, move)[0] += depth * depth + 1
+            _history(desk, ply, move)[0] += reward
             bound = AT_LEAST
             break
+        _history(desk, ply, move)[0] -= lesson / count
         if value > alpha:
             alpha, bound = value, EXACT
             extend_line(desk, ply, move)
+    if bound != AT_LEAST:
+        _history(desk, ply, best_move)[0] += lesson
     if depth > 0:
         entry.check, entry.value, entry.stamp, entry.best = check, best, stamp | bound, best_move & 0xFFFF
     return best

@@ -29,6 +29,7 @@ _DESIGN = np.dtype(
         ("width", np.int64),
         ("stride", np.int64),
         ("widest", np.int64),
+        ("tail_floats", np.int64),
     ]
 )
 SEAT = np.dtype(
@@ -41,9 +42,10 @@ SEAT = np.dtype(
         ("depth", np.int64),
         ("nodes", np.int64),
         ("noise", np.float64),
-        # Offsets into the buffer: the parameters as given, the first layer's weights (for pieces and
-        # for kings), its current sums, and the later layers.
+        # The address of the network's own parameters.
         ("parameters", np.int64),
+        # Offsets into the buffer: the first layer's weights (for pieces and for kings), its current sums,
+        # and the later layers.
         ("rows", np.int64),
         ("king_rows", np.int64),
         ("sums", np.int64),
@@ -55,7 +57,7 @@ SEAT = np.dtype(
     ]
 )
 # Building a record from Python values is several times quicker through struct than through numpy.
-_AFTER_DESIGN = struct.Struct("=ddqqqqdqqqqq24x")
+_AFTER_DESIGN = struct.Struct("=ddqqqqdqqq40x")
 
 
 def round_up(count: int, multiple: int) -> int:
@@ -77,21 +79,15 @@ class Design(NamedTuple):
         stride = round_up(width, BLOCK)
         padded = sizes + (0,) * (MAX_HIDDEN_LAYERS + 2 - len(sizes))
         widest = round_up(max(width, *sizes[1:]), LANES)
-        fields = (
-            kind,
-            ACTIVATIONS.index(activation),
-            padded,
-            len(sizes) - 2,
-            sizes[-1],
-            width,
-            stride,
-            widest,
-        )
-        return cls(np.array(fields, _DESIGN).tobytes(), stride, round_up(tail_floats, BLOCK), widest)
+        tail_floats = round_up(tail_floats, BLOCK)
+        shape = padded, len(sizes) - 2, sizes[-1], width, stride, widest, tail_floats
+        record = np.array((kind, ACTIVATIONS.index(activation), *shape), _DESIGN).tobytes()
+        return cls(record, stride, tail_floats, widest)
 
     def seat(
         self,
-        offsets: tuple[int, int, int, int, int],
+        parameters: int = 0,
+        rows: int = 0,
         king_value: float = 1.0,
         piece_difference: float = 0.0,
         symmetric: bool = False,
@@ -100,7 +96,16 @@ class Design(NamedTuple):
         nodes: int = 0,
         noise: float = 0.0,
     ) -> bytes:
-        """The bytes of a SEAT."""
+        """The bytes of a SEAT that has yet to be given its own place in a buffer."""
         return self.record + _AFTER_DESIGN.pack(
-            king_value, piece_difference, symmetric, fixed_colours, depth, nodes, noise, *offsets
+            king_value,
+            piece_difference,
+            symmetric,
+            fixed_colours,
+            depth,
+            nodes,
+            noise,
+            parameters,
+            rows,
+            rows,
         )

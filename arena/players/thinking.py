@@ -10,7 +10,7 @@ from arena.kernels import inline, routine
 from arena.kernels.bits import mix, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address
 from arena.players.evaluation import evaluate_moves
-from arena.players.lineup import CUTOFF_SLOTS, Workspace, table_entries
+from arena.players.lineup import HISTORY_SLOTS, Workspace, table_entries
 from arena.players.player import MAX_DEPTH, MAX_NODES_PER_MOVE
 from arena.players.search import MAX_EVALUATION, WON, extend_line, leaf_value, negamax, take_best
 
@@ -90,8 +90,8 @@ def search(
     desk.searches += 1
     desk.iteration = desk.nodes = desk.stopped = desk.solving = desk.repeat_count = 0
     desk.table_mask = table_entries(seat) - 1
-    for slot in range(2 * CUTOFF_SLOTS):
-        desk.cutoffs[slot] = 0
+    for slot in range(2 * HISTORY_SLOTS):
+        desk.history[slot] = 0
     since = ply - rules.quiet_plies(state)
     for earlier in range(since + 2, ply + 1):
         if rules.times_seen(keys, earlier, since) == 2:

@@ -25,9 +25,11 @@ class Ties(NamedTuple):
     # The positions of the free weights, and of the weights that are their negatives.
     free: Array
     twins: Array
-    # Where each weight is in a vector of the free ones, their negatives and a zero.
+    # For each weight, the free one that it follows, and by what factor: 1, -1, or 0 if it is its own twin.
     sources: Array
-    # For each shared gene, what it adds to every weight.
+    signs: Array
+    # The weights that the shared genes add to, and for each gene what it adds to those.
+    sharing: Array
     shared: Array
 
     def contract(self, parameters: Array) -> Array:
@@ -35,10 +37,10 @@ class Ties(NamedTuple):
         return np.append(free, np.zeros(len(self.shared), free.dtype))
 
     def expand(self, genomes: Array) -> Array:
-        free, shared = np.split(genomes, [self.free.size], axis=-1)
-        values = np.concatenate([free, -free, np.zeros_like(free[..., :1])], axis=-1)
-        weights = values.take(self.sources, axis=-1, mode="wrap")
-        return weights + shared @ self.shared if self.shared.size else weights
+        weights = genomes.take(self.sources, axis=-1, mode="wrap")
+        weights *= self.signs
+        weights[..., self.sharing] += genomes[..., self.free.size :] @ self.shared
+        return weights
 
 
 def zero_sum_ties(network: Network) -> Ties:
@@ -66,10 +68,11 @@ def _ties(game_name: str, tuples: tuple[Cells, ...]) -> Ties:
         twins.append(start + (base - 1 - contents) @ [base ** other.index(square) for square in opposite])
     twin = np.concatenate(twins)
     free = np.flatnonzero(np.arange(twin.size) < twin)
-    sources = np.full(twin.size, 2 * free.size)
-    sources[free], sources[twin[free]] = np.arange(free.size), free.size + np.arange(free.size)
+    sources, signs = np.zeros(twin.size, np.intp), np.sign(twin - np.arange(twin.size)).astype(np.float32)
+    sources[free] = sources[twin[free]] = np.arange(free.size)
     empty = np.array([start + base // 2 for squares, start in tables.values() if len(squares) == 1], int)
     shared = np.zeros((base // 2 if empty.size else 0, twin.size), np.float32)
     for piece, gene in enumerate(shared, 1):
         gene[empty + piece], gene[empty - piece] = 1, -1
-    return Ties(free, twin[free], sources, shared)
+    sharing = np.flatnonzero(shared.any(axis=0))
+    return Ties(free, twin[free], sources, signs, sharing, shared[:, sharing])

@@ -45,6 +45,8 @@ class CheckpointFile:
             raise InputError(f"Cannot read {self.path}: {error.strerror}.") from None
         if recipe.generations < run.generation:
             raise RecipeError("generations", f"the checkpoint is already at generation {run.generation:,}.")
+        # A reworded description, or a renamed file, is still the same recipe.
+        recipe = recipe.changed({"name": run.recipe.name, "description": run.recipe.description})
         if recipe.start_from:
             recipe = recipe.changed({key: getattr(run.recipe.problem, key, False) for key in BOARD_VIEW})
         if recipe.values() != run.recipe.values():

@@ -33,8 +33,7 @@ class Audit(GameProblem[AuditSettings]):
 
     def work(self, state: State, networks: Sequence[Network], random: Random) -> Work:
         def evaluate(start: int, stop: int) -> Array:
-            players = [self.player(network) for network in networks[start:stop]]
-            return -losing_lines(players, ((), *self.game.openings))
+            return -losing_lines(self.players(networks[start:stop]), ((), *self.game.openings))
 
         return Work(len(networks), evaluate)
 

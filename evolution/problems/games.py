@@ -10,12 +10,12 @@ from pydantic import field_validator
 from arena.games import GAME_TITLES, load_game
 from arena.games.game import Opening
 from arena.matches import Schedule, gauntlet_schedule, play, random_openings
-from arena.players import Network, Player
+from arena.players import Network, Player, squad
 from evolution.problems.base import Problem, Strength, Work
 from evolution.problems.strength import ladder_strength
 from evolution.recipes import RecipeError
 from evolution.settings import Settings, setting
-from evolution.types import Array, Random, State, Task
+from evolution.types import Array, Random, State, Task, Variants
 
 MAX_GENERATION_GAMES = 5_000_000
 
@@ -87,6 +87,11 @@ class GameProblem(Problem[G]):
             fixed_colours=settings.fixed_colours,
         )
 
+    def players(self, networks: Sequence[Network], opponents: Sequence[Player] = ()) -> Sequence[Player]:
+        if isinstance(networks, Variants):
+            return squad(self.player(networks.template), networks.parameters, opponents)
+        return [*map(self.player, networks), *opponents]
+
     def trained_against(self, state: State) -> list[str]:
         """The names of fixed opponents in training. They say nothing about general strength."""
         return []
@@ -142,7 +147,7 @@ class MatchProblem(GameProblem[M]):
     ) -> Work:
         """The work of a schedule whose indices count the networks first and then the opponents."""
         settings = self.settings
-        players = [*map(self.player, networks), *opponents]
+        players = self.players(networks, opponents)
         points = np.array([settings.loss, settings.draw, settings.win])
 
         def evaluate(start: int, stop: int) -> Array:
