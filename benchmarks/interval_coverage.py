@@ -9,7 +9,7 @@ from typing import get_args
 
 import numpy as np
 
-from benchmarks.rating_speed import simulate
+from benchmarks.made_up_games import simulate
 from ratings.bayeselo import Options, Tallies, rate
 from ratings.bayeselo.options import Intervals
 

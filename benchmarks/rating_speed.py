@@ -3,20 +3,16 @@
 python -m benchmarks.rating_speed [CASE...]
 """
 
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable, Iterator
-from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 
-from ratings.bayeselo import Model
-from ratings.bayeselo.arrays import Floats, Integers
-from ratings.bayeselo.model import ELO_PER_UNIT
+from benchmarks import meter
+from benchmarks.made_up_games import MOVES, as_csv, as_pgn, ladder, mixed
 
-MANAGE = Path(__file__).parent.parent / "manage.py"
+RANDOM = np.random.default_rng()
 BASELINE = """
 import sys
 from collections import defaultdict
@@ -26,75 +22,15 @@ def count(path):
         seen[line] += 1
 count(sys.argv[1])
 """
-# A child inherits its parent's peak memory, so a small process stands between.
-METER = """
-import resource, subprocess, sys
-subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True, check=True)
-usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
-"""
-RESULTS = {1: "1-0", 0: "1/2-1/2", -1: "0-1"}
-MOVES = "".join(f"{move}. Nf3 {{+0.31/18 1.2s}} Nf6 {{-0.27/19 0.9s}}\n" for move in range(1, 61))
-
-
-class Games(NamedTuple):
-    first: Integers
-    second: Integers
-    outcomes: Integers
-
-
-def simulate(elos: Floats, first: Integers, second: Integers, random: np.random.Generator) -> Games:
-    """Games drawn from Bayeselo's own model, with its default parameters."""
-    model = Model()
-    lead = (elos[first] - elos[second]) / model.unit + model.advantage / ELO_PER_UNIT
-    performance, margin = lead + random.logistic(size=len(lead)), model.drawelo / ELO_PER_UNIT
-    return Games(first, second, (performance > margin).astype(np.int64) - (performance < -margin))
-
-
-def mixed(players: int, games: int) -> Games:
-    random = np.random.default_rng(1)
-    first = random.integers(players, size=games)
-    second = (first + random.integers(1, players, size=games)) % players
-    return simulate(random.normal(0, 200, players), first, second, random)
-
-
-def ladder(players: int, games: int) -> Games:
-    random = np.random.default_rng(1)
-    lower = random.integers(players - 2, size=games)
-    first, second = random.permuted([lower, lower + random.integers(1, 3, size=games)], axis=0)
-    return simulate(np.arange(0, 10 * players, 10, dtype=np.float64), first, second, random)
-
-
-def as_pgn(games: Games, moves: str = "") -> Iterator[str]:
-    for first, second, outcome in zip(*(column.tolist() for column in games), strict=True):
-        yield (
-            f'[Event "?"]\n[Site "?"]\n[Date "?"]\n[Round "?"]\n'
-            f'[White "P{first:04}"]\n[Black "P{second:04}"]\n'
-            f'[Result "{RESULTS[outcome]}"]\n\n{moves}{RESULTS[outcome]}\n\n'
-        )
-
-
-def as_csv(games: Games) -> Iterator[str]:
-    yield "white,black,result\n"
-    for first, second, outcome in zip(*(column.tolist() for column in games), strict=True):
-        yield f"P{first:04},P{second:04},{RESULTS[outcome]}\n"
-
-
 CASES: dict[str, tuple[Callable[[], Iterator[str]], list[str]]] = {
-    "million": (lambda: as_pgn(mixed(2000, 1_000_000)), []),
-    "million-csv": (lambda: as_csv(mixed(2000, 1_000_000)), []),
-    "million-exactdist": (lambda: as_pgn(mixed(2000, 1_000_000)), ["--intervals", "exactdist"]),
-    "moves": (lambda: as_pgn(mixed(100, 50_000), MOVES), []),
-    "ladder": (lambda: as_pgn(ladder(1000, 100_000)), []),
-    "sparse": (lambda: as_pgn(mixed(10_000, 1_000_000)), []),
-    "small": (lambda: as_pgn(mixed(10, 100)), []),
+    "million": (lambda: as_pgn(mixed(2000, 1_000_000, RANDOM)), []),
+    "million-csv": (lambda: as_csv(mixed(2000, 1_000_000, RANDOM)), []),
+    "million-exactdist": (lambda: as_pgn(mixed(2000, 1_000_000, RANDOM)), ["--intervals", "exactdist"]),
+    "moves": (lambda: as_pgn(mixed(100, 50_000, RANDOM), MOVES), []),
+    "ladder": (lambda: as_pgn(ladder(1000, 100_000, RANDOM)), []),
+    "sparse": (lambda: as_pgn(mixed(10_000, 1_000_000, RANDOM)), []),
+    "small": (lambda: as_pgn(mixed(10, 100, RANDOM)), []),
 }
-
-
-def measure(*arguments: str | Path) -> tuple[float, float]:
-    """One Python process's CPU seconds and peak megabytes."""
-    seconds, kilobytes = subprocess.check_output([sys.executable, "-c", METER, *arguments]).split()
-    return float(seconds), float(kilobytes) / 1024
 
 
 def main() -> None:
@@ -106,8 +42,8 @@ def main() -> None:
             file.flush()
             rounds = [
                 (
-                    *measure(MANAGE, "rate", file.name, "--json", *options),
-                    measure("-c", BASELINE, file.name)[0],
+                    *meter.evoarena("rate", file.name, "--json", *options)[:2],
+                    meter.python("-c", BASELINE, file.name)[0],
                 )
                 for _ in range(3)
             ]

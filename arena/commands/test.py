@@ -1,12 +1,9 @@
-import os
-import sys
-from importlib.util import find_spec
+"""`test`: pytest, on every core."""
 
 import click
 
 from arena.commands import compile
-from arena.site.home import checkout
-from ratings.errors import InputError
+from arena.site.source import require_source, run_module
 
 
 @click.command("test", context_settings={"ignore_unknown_options": True})
@@ -14,13 +11,7 @@ from ratings.errors import InputError
 @click.pass_context
 def command(context: click.Context, arguments: tuple[str, ...]) -> None:
     """Run the tests. ARGUMENTS go to pytest: `-m "not slow"` leaves out servers and the browser."""
-    folder = checkout()
-    if folder is None or find_spec("pytest") is None:
-        raise InputError("The tests come with the source: clone it, and there run ./run test")
+    require_source("test")
     # Beforehand, or every test process would wait for it.
     context.invoke(compile.command, quiet=True)
-    os.chdir(folder)
-    os.environ.pop("DJANGO_SETTINGS_MODULE", None)
-    os.execv(
-        sys.executable, [sys.executable, "-m", "pytest", "-n", "logical", "--maxprocesses=8", *arguments]
-    )
+    run_module("pytest", "-n", "logical", "--maxprocesses=8", *arguments)

@@ -31,6 +31,7 @@ COMMANDS = {
     "backup": ("arena", "Save the whole site to one file."),
     "restore": ("arena", "Bring a saved site back."),
     "compile": ("arena", "Compile every game's kernels now."),
+    "benchmark": ("arena", "Measure the time and memory of every feature."),
     "test": ("arena", "Run the tests."),
 }
 

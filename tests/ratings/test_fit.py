@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import optimize, special
 
-from benchmarks.rating_speed import ladder, mixed
+from benchmarks.made_up_games import ladder, mixed
 from ratings.bayeselo import (
     Model,
     Options,
@@ -52,7 +52,7 @@ def slopes_by_hand(tallies, ratings, prior=2):
 
 
 def test_a_long_ladder_reaches_the_optimum_and_mm_alone_admits_that_it_did_not(monkeypatch):
-    tallies = tallies_of(ladder(1000, 100_000))
+    tallies = tallies_of(ladder(1000, 100_000, np.random.default_rng(1)))
     ratings = rate(tallies)
     assert ratings.converged
     assert max(map(abs, slopes_by_hand(tallies, ratings).values())) < 1e-6
@@ -67,7 +67,10 @@ def test_a_long_ladder_reaches_the_optimum_and_mm_alone_admits_that_it_did_not(m
 
 @pytest.mark.parametrize("fitted", [False, True])
 def test_the_direct_and_the_iterative_solver_agree(monkeypatch, fitted):
-    tallies, options = tallies_of(mixed(60, 900)), Options(fit_advantage=fitted, fit_drawelo=fitted)
+    tallies, options = (
+        tallies_of(mixed(60, 900, np.random.default_rng(1))),
+        Options(fit_advantage=fitted, fit_drawelo=fitted),
+    )
     banded = rate(tallies, options)
     monkeypatch.setattr(curvature, "_BAND_BUDGET", 0)
     monkeypatch.setattr(curvature, "_THIN_BAND", 3)
@@ -77,7 +80,7 @@ def test_the_direct_and_the_iterative_solver_agree(monkeypatch, fitted):
 
 @pytest.mark.parametrize("anchors", [{}, {"P0": 100, "P1": 300}])
 def test_a_pool_too_large_to_invert_gets_variance_intervals_and_the_same_los(monkeypatch, anchors):
-    tallies, names = tallies_of(mixed(30, 600)), ["P3", "P0", "P7"]
+    tallies, names = tallies_of(mixed(30, 600, np.random.default_rng(1))), ["P3", "P0", "P7"]
     expected = rate(tallies, Options(anchors=anchors)).covariance(names)
     monkeypatch.setattr(rating, "MAX_INVERTED", 20)
     monkeypatch.setattr(covariance, "MAX_INVERTED", 20)

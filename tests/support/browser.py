@@ -1,8 +1,8 @@
 """The system's Chromium, driven by Playwright."""
 
-import shutil
-
 import pytest
+
+from tests.support.servers import MissingProgramError, find_chromium
 
 
 @pytest.fixture(scope="module")
@@ -11,10 +11,10 @@ def browser():
 
     expect.set_options(timeout=60_000)
 
-    names = ("chromium", "chromium-browser", "google-chrome")
-    executable = next(filter(None, map(shutil.which, names)), None)
-    if executable is None:
-        pytest.skip("Chromium is not installed")
+    try:
+        executable = find_chromium()
+    except MissingProgramError as error:
+        pytest.skip(str(error))
     # Playwright runs an event loop in this thread, which Django takes for asynchronous code.
     with pytest.MonkeyPatch.context() as patch, sync_playwright() as playwright:
         patch.setenv("DJANGO_ALLOW_ASYNC_UNSAFE", "1")

@@ -43,6 +43,13 @@ def find_program(name: str) -> Path | None:
     return Path(found) if found else None
 
 
+def find_chromium() -> str:
+    for name in ("chromium", "chromium-browser", "google-chrome"):
+        if found := shutil.which(name):
+            return found
+    raise MissingProgramError("Chromium is not installed")
+
+
 class Redis:
     def __init__(self) -> None:
         if not shutil.which("redis-server"):

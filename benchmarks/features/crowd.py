@@ -23,8 +23,7 @@ from arena.models.person import Person
 from arena.models.standing import Record, Standing
 from arena.models.tournament import Tournament
 from arena.players import Layered, Player
-
-RANDOM = np.random.default_rng(0)
+from evolution.types import Random
 
 
 @dataclass
@@ -37,30 +36,30 @@ class Crowd:
 
 
 @transaction.atomic
-def make_crowd(game: str, people: int, bots: int, games: int) -> Crowd:
+def make_crowd(game: str, people: int, bots: int, games: int, random: Random) -> Crowd:
     load_bots()
     shape = Layered.zeros((load_game(game).inputs, 32, 1))
     for number in range(bots - Bot.objects.filter(game=game).count()):
-        player = Player(game, shape.with_parameters(RANDOM.normal(size=shape.parameter_count)))
+        player = Player(game, shape.with_parameters(random.normal(size=shape.parameter_count)))
         store_bot(player, f"Bot {number}", f"made-up:{number}", Bot.Kind.EVOLVED)
     unrated = list(Bot.objects.filter(elo=None))
     while rest := list(Bot.objects.filter(elo=None)[: MAX_SEATS // 2]):
-        _tournament(Tournament.Kind.GAUNTLET, [*rest, *anchors_of(game)], 30)
-    round_robin = _tournament(Tournament.Kind.ROUND_ROBIN, unrated[:MAX_SEATS], 5)
+        _tournament(Tournament.Kind.GAUNTLET, [*rest, *anchors_of(game)], 30, random)
+    round_robin = _tournament(Tournament.Kind.ROUND_ROBIN, unrated[:MAX_SEATS], 5, random)
 
     users = User.objects.bulk_create(User(username=f"player{number}") for number in range(people // 2))
     members = [Person(kind=Person.Kind.MEMBER, name=user.username, user=user) for user in users]
     guests = [Person() for _ in range(people - len(members))]
     crowd = Crowd(list(Bot.objects.filter(game=game).order_by("pk")), [*members, *guests], round_robin)
     Person.objects.bulk_create(crowd.people)
-    _play(game, crowd, games)
+    _play(game, crowd, games, random)
     return crowd
 
 
-def _tournament(kind: Tournament.Kind, bots: list[Bot], openings: int) -> Tournament:
+def _tournament(kind: Tournament.Kind, bots: list[Bot], openings: int, random: Random) -> Tournament:
     """Its results are drawn at random."""
     fixtures = plan(bots, sum(not bot.is_anchor for bot in bots), kind == Tournament.Kind.GAUNTLET, openings)
-    outcomes = RANDOM.integers(-1, 2, len(fixtures), np.int8)
+    outcomes = random.integers(-1, 2, len(fixtures), np.int8)
     key = f"made-up:{Tournament.objects.count()}"
     tournament = create_tournament(
         kind,
@@ -76,16 +75,16 @@ def _tournament(kind: Tournament.Kind, bots: list[Bot], openings: int) -> Tourna
     return tournament
 
 
-def _skewed(count: int, size: int, power: float) -> NDArray[np.int64]:
+def _skewed(count: int, size: int, power: float, random: Random) -> NDArray[np.int64]:
     weights = np.arange(1, count + 1) ** -power
-    return RANDOM.choice(count, size, p=weights / weights.sum())
+    return random.choice(count, size, p=weights / weights.sum())
 
 
-def _play(game: str, crowd: Crowd, games: int) -> None:
+def _play(game: str, crowd: Crowd, games: int, random: Random) -> None:
     """A few people play thousands of games, and nearly everyone has met the most popular bot."""
-    people = np.array([person.pk for person in crowd.people])[_skewed(len(crowd.people), games, 0.6)]
-    bots = np.array([bot.pk for bot in crowd.bots])[_skewed(len(crowd.bots), games, 1.3)]
-    points = RANDOM.integers(3, size=games)
+    people = np.array([person.pk for person in crowd.people])[_skewed(len(crowd.people), games, 0.6, random)]
+    bots = np.array([bot.pk for bot in crowd.bots])[_skewed(len(crowd.bots), games, 1.3, random)]
+    points = random.integers(3, size=games)
     mover = anchors_of(game)[0].player
     transcripts = [" ".join(moves) for moves in record([mover, mover], round_robin_schedule(2, 1))]
 
