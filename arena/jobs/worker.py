@@ -48,11 +48,9 @@ def take_turn(model: type[JobRecord | Batch], pk: int, turn: int) -> None:
 
 def drain() -> None:
     """Do all queued work in this process, with no broker: for tests and foreground commands."""
-    while lease := (
-        Batch.objects.exclude(due=None).order_by("due").first()
-        or JobRecord.objects.exclude(due=None).order_by("due").first()
-    ):
-        take_turn(type(lease), lease.pk, lease.turn)
+    while leases := [lease for model in (Batch, JobRecord) for lease in model.objects.exclude(due=None)]:
+        for lease in leases:
+            take_turn(type(lease), lease.pk, lease.turn)
 
 
 def _work_on_slice(record: JobRecord) -> None:

@@ -39,6 +39,10 @@ class NTuple(Network):
     tuples: tuple[Cells, ...] = field(repr=False)
     parameters: Floats = field(repr=False)
 
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "tuples", tuple(map(tuple, self.tuples)))
+        super().__post_init__()
+
     @classmethod
     def zeros(cls, game: Game | str, tuples: Iterable[Sequence[int]]) -> NTuple:
         """Of tuples that are images of one another, only the first is kept."""

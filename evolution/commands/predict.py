@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -16,6 +17,7 @@ from ratings.readers.source import clean
 from ratings.spreadsheet import csv_lines
 
 FILE = click.Path(dir_okay=False, path_type=Path)
+WHOLE_NUMBER = re.compile(r"0|-?[1-9][0-9]{0,14}")
 
 
 @click.command()
@@ -54,7 +56,8 @@ def command(
     kept = {sheet[name].name: [clean(cell) for cell in sheet[name].cells.tolist()] for name in keep}
     predictions: list[Any] = model.predict(inputs).tolist()
     if layout.classes:
-        predictions = [layout.classes[number] for number in predictions]
+        labels = layout.classes if as_json else [_cell(label) for label in layout.classes]
+        predictions = [labels[number] for number in predictions]
     chances: dict[str, list[float]] = {}
     if probabilities and layout.classes:
         chances = dict(zip(layout.classes, model.probabilities(inputs).round(6).T.tolist(), strict=True))
@@ -64,8 +67,8 @@ def command(
         lines = iter([json.dumps({"target": layout.target, "predictions": predictions} | extras) + "\n"])
     else:
         header = [*kept, f"predicted {layout.target}", *(f"P({name})" for name in chances)]
-        columns = [map(_cell, column) for column in (*kept.values(), predictions, *chances.values())]
-        lines = csv_lines([header, *zip(*columns, strict=True)])
+        columns = [*(map(_cell, column) for column in kept.values()), predictions, *chances.values()]
+        lines = csv_lines(chain([header], zip(*columns, strict=True)))
     try:
         with click.open_file(out or "-", "w", encoding="utf-8") as file:
             file.writelines(lines)
@@ -75,9 +78,9 @@ def command(
         raise InputError(f"Cannot write {out}: {error.strerror}.") from None
 
 
-def _cell(value: object) -> object:
+def _cell(text: str) -> str | int:
     """A class such as -1 stays a number. As text, it would be guarded as if it were a formula."""
-    return int(value) if isinstance(value, str) and re.fullmatch(r"0|-?[1-9][0-9]{0,14}", value) else value
+    return int(text) if WHOLE_NUMBER.fullmatch(text) else text
 
 
 def _warn_of_new_values(model: Model, sheet: Sheet) -> None:

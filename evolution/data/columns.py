@@ -55,7 +55,8 @@ class Column:
         if all((np.strings.find(self.cells, mark) < 0).all() for mark in unusual):
             cells = np.strings.replace(self.cells, ",", ".") if self.table.decimal_comma else self.cells
             with suppress(ValueError):
-                values = np.where((cells == "") | (cells == "NA"), "nan", cells).astype(np.float64)
+                gaps = (cells == "") | (cells == "NA")
+                values = (np.where(gaps, "nan", cells) if gaps.any() else cells).astype(np.float64)
                 return np.where(np.isinf(values), np.inf, values)
         texts, codes = self._distinct
         return np.array([self._reading(text) for text in texts], np.float64)[codes]

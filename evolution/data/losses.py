@@ -38,12 +38,18 @@ def row_losses(outputs: Array, targets: Array, loss: Loss) -> Array:
             -1
         )
     else:
-        # numpy is slow to reduce a short last axis.
-        by_class = np.ascontiguousarray(outputs.transpose(0, 2, 1))
-        by_class = by_class - by_class.max(axis=1, keepdims=True)
-        right = by_class[:, targets, np.arange(len(targets))]
-        by_row = np.log(np.exp(by_class.clip(min=-30)).sum(axis=1)) - right
+        by_row = _softmax_losses(outputs, targets)
     return np.ascontiguousarray(by_row)
+
+
+def _softmax_losses(outputs: Array, targets: Array) -> Array:
+    # numpy is slow to reduce a short last axis.
+    by_class, rows = outputs.transpose(0, 2, 1).copy(), len(targets)
+    by_class -= by_class.max(axis=1, keepdims=True)
+    right = by_class.reshape(len(outputs), -1).take(targets * rows + np.arange(rows), axis=1)
+    odds = np.exp(np.maximum(by_class, -30, out=by_class), out=by_class)
+    losses: Array = np.log(odds.sum(axis=1)) - right
+    return losses
 
 
 def probabilities(outputs: Array) -> Array:

@@ -1,17 +1,21 @@
 """Plain data to bytes and back: an .npz archive of arrays, one of which is JSON. Nothing is pickled."""
 
 import json
+from dataclasses import fields
 from io import BytesIO
 from typing import Any
 from zipfile import BadZipFile
 
 import numpy as np
 
-from arena.players import network_from_data
+from arena.players import Blondie, Cascade, Layered, Network, NTuple, network_from_data
 from evolution.types import Array, State
 from ratings.errors import InputError
 
-FORMAT = 1
+FORMAT = 2
+# Format 1 differs only in holding networks as player files do.
+READABLE_FORMATS = (1, FORMAT)
+NETWORKS: dict[str, type[Network]] = {each.kind: each for each in (Layered, Cascade, NTuple, Blondie)}
 
 
 def pack(state: State) -> bytes:
@@ -24,7 +28,7 @@ def pack(state: State) -> bytes:
             return {"$array": name}
         if isinstance(value, np.generic):
             return value.item()
-        return {"$network": value.to_data(), "game": getattr(value, "game", None)}
+        return {"$kind": value.kind} | {field.name: getattr(value, field.name) for field in fields(value)}
 
     text = json.dumps({"format": FORMAT, "state": state}, default=encode)
     buffer = BytesIO()
@@ -40,12 +44,14 @@ def unpack(content: bytes) -> State:
         version = json.loads(text)["format"]
     except (BadZipFile, EOFError, KeyError, TypeError, ValueError):
         raise InputError("The checkpoint is damaged.") from None
-    if version != FORMAT:
-        raise InputError(f"The checkpoint has format {version}; this version reads format {FORMAT}.")
+    if version not in READABLE_FORMATS:
+        raise InputError(f"The checkpoint has format {version}; this version reads up to format {FORMAT}.")
 
     def decode(value: dict[str, Any]) -> Any:
         if value.keys() == {"$array"}:
             return arrays[value["$array"]]
+        if "$kind" in value:
+            return NETWORKS[value.pop("$kind")](**value)
         if value.keys() == {"$network", "game"}:
             return network_from_data(value["$network"], value["game"])
         return value

@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from time import perf_counter
 
+import numpy as np
 from threadpoolctl import threadpool_limits
 
 from arena.kernels.warmup import compile_game
@@ -19,6 +20,7 @@ from ratings.errors import InputError
 # Checkpoints are at least this far apart, and further if they would take more than this share of the time.
 CHECKPOINT_SECONDS = 1.0
 CHECKPOINT_SHARE = 0.03
+REUSED_BYTES = 30_000_000
 
 
 @contextmanager
@@ -26,6 +28,8 @@ def prepared(run: Run) -> Iterator[None]:
     """Compile the run's game, and hold BLAS to one thread: how it splits a sum would change the result."""
     if run.problem.task.game:
         compile_game(run.problem.task.game.name)
+    # Once glibc has freed so large a block, it keeps a generation's arrays rather than fault them in anew.
+    np.empty(REUSED_BYTES, np.uint8)
     with threadpool_limits(1, user_api="blas"):
         yield
 

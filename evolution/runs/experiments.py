@@ -75,7 +75,8 @@ def work(experiment: Experiment, slice: Slice) -> None:
             experiment.entries.create(recipe=recipe.name, seed=recipe.seed, run=run)
         experiment.progress = (launched - sum(1 - run.progress for run in under_way)) / experiment.size
         experiment.save(update_fields=["progress"])
-        if under_way or planned:
+        # After a launch the next look does not wait: it queues behind the runs, which may be short.
+        if under_way and not planned:
             slice.wait(SECONDS_BETWEEN_LOOKS)
-        else:
+        elif not planned:
             slice.finish()

@@ -6,9 +6,8 @@ pytestmark = pytest.mark.slow
 
 
 def test_an_operator_learns_a_table_and_compares_two_recipes_on_it(
-    page, live_server, admin_client, plants, run_jobs, tmp_path, monkeypatch
+    page, live_server, admin_client, plants, run_jobs, tmp_path
 ):
-    monkeypatch.setattr("evolution.runs.experiments.SECONDS_BETWEEN_LOOKS", 3600)
     session = admin_client.cookies[settings.SESSION_COOKIE_NAME]
     page.context.add_cookies([{"name": session.key, "value": session.value, "url": live_server.url}])
     (tmp_path / "plants.csv").write_text("\n".join(map(",".join, plants)))

@@ -22,12 +22,6 @@ def submit(client, recipes, seeds=3):
     return client.post(reverse("admin:evolution_experiment_add"), fields)
 
 
-@pytest.fixture(autouse=True)
-def runs_go_first(monkeypatch):
-    """`run_jobs` takes whatever is due soonest without waiting, so it would poll the experiment in a loop."""
-    monkeypatch.setattr("evolution.runs.experiments.SECONDS_BETWEEN_LOOKS", 3600)
-
-
 @pytest.fixture
 def begun(db):
     """An experiment of six runs, of which the first are launched."""
