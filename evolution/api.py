@@ -7,14 +7,13 @@ from pathlib import Path
 from typing import Any
 
 from arena.games import load_game
-from arena.kernels.warmup import compile_game
-from arena.matches import play, round_robin_schedule
+from arena.league.round_robin import hold_round_robin
 from arena.players import Network, Player
 from evolution.engine import Champion, Generation, Run
 from evolution.engine.foreground import prepared, save_champion
 from evolution.library import Library
 from evolution.recipes import Recipe, load_recipe
-from ratings.bayeselo import Options, Ratings, Tallies, rate
+from ratings.bayeselo import Ratings
 from ratings.errors import InputError
 
 __all__ = ["Result", "evolve", "load", "maximise", "tournament"]
@@ -88,11 +87,8 @@ def tournament(players: Sequence[Player], *, openings: int = 5, seed: int = 0, t
         player.name if player.name and uses[player.name] == 1 else f"{player.name or 'Player'} #{number}"
         for number, player in enumerate(players, 1)
     ]
-    compile_game(players[0].game)
     book = load_game(players[0].game).openings[:openings]
-    schedule = round_robin_schedule(len(players), len(book), seed)
-    results = play(players, schedule, book, threads=threads)
-    return rate(Tallies.from_outcomes(names, schedule.first, schedule.second, results), Options(advantage=0))
+    return hold_round_robin(players, names, book, seed, threads).ratings
 
 
 def _finish(run: Run, threads: int, watch: Watcher | None) -> Result:

@@ -3,19 +3,20 @@
 import csv
 import io
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
+# A web server sends each piece by itself.
+_LINES_AT_ONCE = 200
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n")
 
 
 def csv_lines(rows: Iterable[Iterable[object]]) -> Iterator[str]:
     """Numbers stay numbers, None is an empty cell, and text is quoted so that no separator can split it."""
-    buffer = io.StringIO()
-    writer = csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
-    for row in rows:
-        writer.writerow([as_text(cell) if isinstance(cell, str) else cell for cell in row])
+    guarded = ([as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    while batch := list(islice(guarded, _LINES_AT_ONCE)):
+        buffer = io.StringIO()
+        csv.writer(buffer, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n").writerows(batch)
         yield buffer.getvalue()
-        buffer.seek(0)
-        buffer.truncate()
 
 
 def as_text(cell: str) -> str:

@@ -19,7 +19,7 @@ from arena.jobs.worker import drain
 from arena.league.tournaments import start_round_robin
 from arena.models.token import Token
 from arena.models.upload import Upload
-from arena.people import member_for
+from arena.visitors.identity import member_for
 from evolution.recipes import load_recipe
 from evolution.runs import launch
 from tests.support.playing import make_bot, play
@@ -35,7 +35,7 @@ ACCESS = [
     (r"admin/login/$", EVERYONE, EVERYONE),
     (r"admin/", OPERATOR, OPERATOR),
     (r"setup/", NOBODY, NOBODY),
-    (r"(runs/(progress/|origin/<int:pk>/)?|api/runs)$", EVERYONE, OPERATOR),
+    (r"(runs/(origin/<int:pk>/)?|api/runs)$", EVERYONE, OPERATOR),
     (r"(api/)?runs/", OPERATOR, OPERATOR),
     (r"account/tokens/<int:pk>/", NOBODY, OWNER),
     (r"account/delete/", ("member", "other"), ("member", "other")),

@@ -1,7 +1,5 @@
-"""Importing this package registers the admin pages of each of its modules."""
+"""Importing these registers their admin pages."""
 
-import importlib
-import pkgutil
+from arena.admin import bot, jobs, people, tokens, tournament
 
-for module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    importlib.import_module(module.name)
+__all__ = ["bot", "jobs", "people", "tokens", "tournament"]

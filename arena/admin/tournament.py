@@ -12,7 +12,6 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
 from django.urls import URLPattern, path, reverse
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
 
 from arena.admin.pages import form_page
 from arena.jobs.admin import JOB_ACTIONS
@@ -27,9 +26,7 @@ Kind = Tournament.Kind
 
 
 class BotsWidget(FilteredSelectMultiple):
-    def render(self, *args: Any, **options: Any) -> SafeString:
-        # The admin's script puts the selector first in its parent, which would be ahead of the label.
-        return format_html("<div>{}</div>", super().render(*args, **options))
+    template_name = "admin/arena/bots_widget.html"
 
 
 class BotsField(forms.ModelMultipleChoiceField[Bot]):

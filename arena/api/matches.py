@@ -10,9 +10,9 @@ from ninja import Field, Query, Router, Schema, Status
 from arena import referee
 from arena.api.auth import ProgramRequest, ProgramToken
 from arena.api.schemas import Body, GameName, Name, Page, Window, answers, known_bot
-from arena.limits import spend
 from arena.models.human_game import HumanGame
 from arena.models.person import Person
+from arena.visitors.limits import spend
 
 router = Router(tags=["Playing"], auth=ProgramToken())
 

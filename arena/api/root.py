@@ -12,7 +12,7 @@ from ninja.parser import Parser
 
 from arena import referee
 from arena.api import bots, leaderboards, matches
-from arena.limits import RateLimitError
+from arena.visitors.limits import RateLimitError
 from ratings.errors import InputError
 
 MAX_BODY_BYTES = 100_000

@@ -11,10 +11,11 @@ from rich.progress import track
 from rich.table import Table
 from rich.text import Text
 
+from arena.champions import player_paths
 from arena.games import GAME_TITLES, load_game
 from arena.league.fixtures import Fixtures
 from arena.league.scale import RATING_OPENINGS, place_bots
-from arena.league.shipped import ShippedResults, player_paths
+from arena.league.shipped import ShippedResults
 from ratings.errors import InputError
 
 

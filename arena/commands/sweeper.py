@@ -19,7 +19,7 @@ def command() -> None:
         open_database()
     from arena.jobs.chores import do_chores_forever
     from arena.jobs.heartbeat import present
-    from arena.jobs.models import Process
+    from arena.jobs.processes import Process
 
     with present(Process.Role.SWEEPER):
         do_chores_forever()

@@ -1,7 +1,6 @@
 """`tournament`: a rated round robin in the foreground."""
 
 import json
-import time
 from collections import Counter
 from dataclasses import asdict
 
@@ -11,12 +10,9 @@ import numpy as np
 from arena.commands.players import find_player, game_argument
 from arena.games import load_game
 from arena.games.game import MAX_QUIET_LIMIT, Game, Opening
-from arena.matches import play, round_robin_schedule
-from ratings.bayeselo import Options, Tallies, rate
+from arena.league.round_robin import check_size, hold_round_robin
 from ratings.errors import InputError
 from ratings.terminal import table_lines
-
-MAX_GAMES = 10_000_000
 
 
 @click.command(context_settings={"show_default": True})
@@ -45,21 +41,12 @@ def command(
     A PLAYER is a player file, a bot's name, or "champion".
     """
     book = _book(load_game(game_name), openings)
-    if len(player_names) < 2:
-        raise InputError("A tournament needs at least two players.")
-    if (games := len(player_names) * (len(player_names) - 1) * len(book)) > MAX_GAMES:
-        raise InputError(f"A tournament has at most {MAX_GAMES:,} games; this one would have {games:,}.")
+    check_size(len(player_names), len(book))
     players = [find_player(game_name, name) for name in player_names]
-    schedule = round_robin_schedule(len(players), len(book), seed)
-
-    # One game loads the kernels, which is no part of the time to play.
-    play(players[:2], schedule[:1], book, quiet_limit=quiet_limit)
-    started = time.perf_counter()
-    outcomes = play(players, schedule, book, threads=threads, quiet_limit=quiet_limit)
-    seconds = time.perf_counter() - started
-
-    tallies = Tallies.from_outcomes(_distinct(player_names), schedule.first, schedule.second, outcomes)
-    ratings = rate(tallies, Options(advantage=0))
+    outcomes, seconds, ratings = hold_round_robin(
+        players, _distinct(player_names), book, seed, threads, quiet_limit
+    )
+    games = len(outcomes)
     second_wins, draws, first_wins = np.bincount(outcomes + 1, minlength=3).tolist()
     if as_json:
         totals = {"games": games, "first_wins": first_wins, "draws": draws, "second_wins": second_wins}

@@ -35,7 +35,7 @@ def work() -> None:
     set_up_django()
     from arena.jobs.broker import queue_name
     from arena.jobs.heartbeat import present
-    from arena.jobs.models import Process
+    from arena.jobs.processes import Process
     from arena.site.celery import app
 
     # Otherwise eight lines for each worker, in a container that runs as root, would bury the operator's link.

@@ -6,8 +6,9 @@ from typing import Any
 from django.contrib import admin, messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.html import format_html
 
-from arena.jobs.models import specific_jobs
+from arena.jobs.models import JobRecord, specific_jobs
 
 
 def _action(name: str, past: str) -> Callable[..., None]:
@@ -19,6 +20,11 @@ def _action(name: str, past: str) -> Callable[..., None]:
 
     action.__name__ = name
     return action
+
+
+@admin.display(description="progress", ordering="progress")
+def progress_bar(job: JobRecord) -> str:
+    return job.error or format_html('<progress value="{}" aria-label="Progress"></progress>', job.progress)
 
 
 JOB_ACTIONS = (

@@ -11,7 +11,7 @@ from django.conf import settings
 from django.db import Error, connection
 from django.utils import timezone
 
-from arena.jobs.models import Process
+from arena.jobs.processes import Process
 
 logger = logging.getLogger(__name__)
 

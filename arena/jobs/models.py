@@ -1,18 +1,17 @@
-"""Jobs, their batches, and the processes that work on them."""
+"""Jobs and their batches."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
-from datetime import timedelta
-from typing import TYPE_CHECKING, Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from django.apps import apps
-from django.conf import settings
 from django.db import models, transaction
 from django.db.models import F
 from django.utils import timezone
 
 from arena.jobs.leases import Leased
+from arena.jobs.processes import Process
 
 if TYPE_CHECKING:
     from arena.jobs.slices import Slice
@@ -202,37 +201,3 @@ class Batch(Leased):
     @property
     def urgent(self) -> bool:
         return self.job.urgent
-
-
-class ProcessQuerySet(models.QuerySet["Process"]):
-    def alive(self) -> Self:
-        return self.filter(seen_at__gte=timezone.now() - timedelta(seconds=settings.LEASE_SECONDS))
-
-    def working(self) -> Self:
-        """The workers that take this process's messages: alive, and with the same kernels."""
-        from arena.kernels import kernel_version
-
-        return self.alive().filter(role=Process.Role.WORKER, kernel_version=kernel_version())
-
-
-class Process(models.Model):
-    """A worker or sweeper, as it last reported itself."""
-
-    class Role(models.TextChoices):
-        WORKER = "worker"
-        SWEEPER = "sweeper"
-
-    name = models.CharField(max_length=300, unique=True)
-    role = models.CharField(max_length=10, choices=Role)
-    kernel_version = models.CharField(max_length=100)
-    processor_kind = models.CharField(max_length=200)
-    started_at = models.DateTimeField(default=timezone.now)
-    seen_at = models.DateTimeField()
-
-    objects = ProcessQuerySet.as_manager()
-
-    class Meta:
-        verbose_name_plural = "processes"
-
-    def __str__(self) -> str:
-        return self.name

@@ -14,7 +14,8 @@ from django.db import transaction
 from django.utils import timezone
 
 from arena.jobs.leases import Leased
-from arena.jobs.models import MANAGED_FIELDS, Batch, Job, JobRecord, Process, Status
+from arena.jobs.models import MANAGED_FIELDS, Batch, Job, JobRecord, Status
+from arena.jobs.processes import Process
 
 State = TypeVar("State")
 

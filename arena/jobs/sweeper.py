@@ -4,7 +4,8 @@ from datetime import datetime, timedelta
 
 from arena.jobs import broker
 from arena.jobs.leases import Leased
-from arena.jobs.models import Batch, JobRecord, Process
+from arena.jobs.models import Batch, JobRecord
+from arena.jobs.processes import Process
 
 # Behind busy workers a message is overdue without being lost. Sending all of those again and again would
 # lengthen the very queue that delays them, so the sweeper waits while it holds this many for each lease.

@@ -27,7 +27,7 @@ def kernel_version() -> str:
     """A digest of everything that decides how a game is played."""
     digest = hashlib.sha256(version("numba").encode())
     for package in KERNEL_PACKAGES:
-        for source in sorted((Path(__file__).parent.parent / package).glob("*.py")):
+        for source in sorted((Path(__file__).parent.parent / package).rglob("*.py")):
             digest.update(source.read_bytes())
     return digest.hexdigest()[:12]
 

@@ -1,5 +1,7 @@
 """Compiling a game's kernels ahead of their first use."""
 
+import hashlib
+import os
 import sys
 from pathlib import Path
 
@@ -24,4 +26,6 @@ def compile_game(game_name: str) -> None:
 
 
 def _marker(game_name: str) -> Path:
-    return cache_folder() / f"{game_name} {processor_kind()} {sys.implementation.cache_tag}.ready"
+    """numba keeps apart what it compiles for another processor, Python or copy of the package."""
+    place = hashlib.sha256(os.fsencode(Path(__file__).resolve())).hexdigest()[:12]
+    return cache_folder() / f"{game_name} {processor_kind()} {sys.implementation.cache_tag} {place}.ready"

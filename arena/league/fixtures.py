@@ -87,10 +87,11 @@ class Fixtures:
 
         return play(*self._prepared(player_at, numbers))
 
-    def record(self, player_at: Callable[[int], Player], numbers: Numbers) -> list[Moves]:
-        from arena.matches import record
+    def record(self, player_at: Callable[[int], Player], numbers: Numbers) -> list[tuple[Moves, int]]:
+        """Each game's moves and outcome."""
+        from arena.matches.playing import recorded_games
 
-        return record(*self._prepared(player_at, numbers))
+        return list(recorded_games(*self._prepared(player_at, numbers)))
 
     def _prepared(
         self, player_at: Callable[[int], Player], numbers: Numbers

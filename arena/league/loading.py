@@ -9,11 +9,12 @@ from django.db.models import Q
 from django.utils import timezone
 
 import arena.games
+from arena.champions import player_paths, results_path
 from arena.games import GAME_TITLES
 from arena.jobs.models import Status
-from arena.league import shipped
 from arena.league.anchors import load_anchors
 from arena.league.fixtures import fingerprint
+from arena.league.shipped import ShippedResults
 from arena.league.standings import count_tournament, lock_scale
 from arena.league.storing import shelve, store_bot
 from arena.league.tournaments import create_tournament, start_rating
@@ -28,7 +29,7 @@ def load_bots() -> None:
     """Compiles nothing. While the package's files stay as they were, it parses and writes nothing either."""
     loaded = dict(Scale.objects.values_list("game", "loaded"))
     for game in GAME_TITLES:
-        digest = _digest([LADDERS / f"{game}.json", shipped.results_path(game), *shipped.player_paths(game)])
+        digest = _digest([LADDERS / f"{game}.json", results_path(game), *player_paths(game)])
         if loaded.get(game) != digest:
             _load_game(game, digest)
 
@@ -43,7 +44,7 @@ def _load_game(game: str, digest: str) -> None:
 
     scale = lock_scale(game)
     anchors = load_anchors(game)
-    players = [load_player(path, game) for path in shipped.player_paths(game)]
+    players = [load_player(path, game) for path in player_paths(game)]
     keyed = {f"shipped:{game}:{fingerprint(player)}": player for player in players}
     shelve(Bot.objects.filter(game=game, kind=Bot.Kind.SHIPPED).exclude(key__in=keyed))
     bots = [store_bot(player, "", key, Bot.Kind.SHIPPED) for key, player in keyed.items()]
@@ -55,9 +56,9 @@ def _load_game(game: str, digest: str) -> None:
 
 def _count_shipped_results(game: str, bots: list[Bot]) -> None:
     """Results that were measured with other bots or anchors are left out, and workers rate the bots."""
-    results = shipped.ShippedResults.load(game)
+    results = ShippedResults.load(game)
     bot_with = {bot.fingerprint: bot for bot in bots}
-    key = f"shipped:{game}:{_digest([shipped.results_path(game)])}"
+    key = f"shipped:{game}:{_digest([results_path(game)])}"
     if not results or not bot_with.keys() >= set(results.fixtures.fingerprints):
         return
     if not Tournament.objects.filter(key=key).exists():

@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from arena.games import load_game
 from arena.league.fixtures import Moves, Numbers
+from arena.league.notation import write_pgn
 from arena.models.tournament import Tournament
-from arena.notation import write_pgn
 
 GAMES_AT_ONCE = 64
 RESULTS_AT_ONCE = 4096
@@ -35,10 +34,6 @@ def pgn_of(tournament: Tournament, *, with_moves: bool) -> Iterator[str]:
 
 def _replayed(tournament: Tournament, numbers: Numbers) -> list[Moves | None]:
     """None for a game that now ends otherwise, as it may on other kernels or another processor."""
-    game = load_game(tournament.game)
     games = tournament.fixtures.record(tournament.player_at, numbers)
     stored = tournament.outcomes[numbers].tolist()
-    return [
-        moves if game.position(moves).outcome == outcome else None
-        for moves, outcome in zip(games, stored, strict=True)
-    ]
+    return [moves if outcome == then else None for (moves, outcome), then in zip(games, stored, strict=True)]

@@ -7,13 +7,12 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 
+from arena.champions import results_path
 from arena.league.fixtures import Fixtures, Outcomes
 
-CHAMPIONS = Path(__file__).parent.parent / "champions"
 FORMAT = 1
 # One letter a game, indexed by its outcome: a draw, a win for the first player, a win for the second.
 LETTERS = "=12"
@@ -50,11 +49,3 @@ class ShippedResults:
         return cls(
             Fixtures(data["fingerprints"], data["shipped"], False, openings), np.array(outcomes, np.int8)
         )
-
-
-def player_paths(game: str) -> list[Path]:
-    return sorted((CHAMPIONS / game).glob("*.json"))
-
-
-def results_path(game: str) -> Path:
-    return CHAMPIONS / f"{game}.results.json"

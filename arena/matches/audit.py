@@ -14,10 +14,11 @@ from arena.matches.game_loop import END
 from arena.matches.openings import opening_codes
 from arena.matches.playing import game_of
 from arena.matches.schedule import Integers
-from arena.players.evaluation import evaluate_moves, smallest_image
-from arena.players.lineup import Lineup, Workspace, line_up, open_workspace
+from arena.players.compiled.evaluation import evaluate_moves, smallest_image
+from arena.players.compiled.lineup import line_up
+from arena.players.compiled.thinking import best_index
+from arena.players.compiled.workspace import Lineup, Workspace, open_workspace
 from arena.players.player import Player
-from arena.players.thinking import best_index
 from ratings.errors import InputError
 
 LONGEST_AUDITED_GAME = 12

@@ -9,8 +9,8 @@ from arena.kernels import inline
 from arena.kernels.bits import fraction, mix, variable, wrapping_add, wrapping_multiply
 from arena.kernels.pointers import Pointer, Record, address, record_at
 from arena.matches.schedule import Integers
-from arena.players.lineup import Lineup, Workspace, open_workspace
-from arena.players.thinking import ALL_BEST, FIRST_BEST, best_index, random_best_index, think
+from arena.players.compiled.thinking import ALL_BEST, FIRST_BEST, best_index, random_best_index, think
+from arena.players.compiled.workspace import Lineup, Workspace, open_workspace
 
 END = -1
 """Follows the last move of an opening or a recorded game."""

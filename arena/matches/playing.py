@@ -1,7 +1,7 @@
 """Playing a schedule of games between players."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
@@ -13,7 +13,8 @@ from arena.games.game import Game, Opening
 from arena.matches.game_loop import END, MAX_MEMO_ENTRIES, play_games
 from arena.matches.openings import opening_codes, spelt_out
 from arena.matches.schedule import Integers, Schedule
-from arena.players.lineup import Lineup, line_up
+from arena.players.compiled.lineup import line_up
+from arena.players.compiled.workspace import Lineup
 from arena.players.player import Player
 from arena.players.squad import Squad
 from ratings.errors import InputError
@@ -50,13 +51,23 @@ def record(
     quiet_limit: int | None = None,
 ) -> list[tuple[str, ...]]:
     """The moves of the games that `play` plays, their openings included."""
-    game, games = game_of(players), []
+    return [moves for moves, _ in recorded_games(players, schedule, openings, noise, quiet_limit)]
+
+
+def recorded_games(
+    players: Sequence[Player],
+    schedule: Schedule,
+    openings: Sequence[Opening] = ((),),
+    noise: float = 0.0,
+    quiet_limit: int | None = None,
+) -> Iterator[tuple[tuple[str, ...], int]]:
+    """Each game's moves and outcome."""
+    game = game_of(players)
     for start in range(0, len(schedule), _RECORDED_AT_ONCE):
         part = schedule[start : start + _RECORDED_AT_ONCE]
         moves = np.full((len(part), game.longest), END)
-        _play(players, part, openings, noise, 1, quiet_limit, moves)
-        games += [spelt_out(game, row) for row in moves]
-    return games
+        outcomes = _play(players, part, openings, noise, 1, quiet_limit, moves)
+        yield from zip((spelt_out(game, row) for row in moves), outcomes.tolist(), strict=True)
 
 
 def game_of(players: Sequence[Player]) -> Game:

@@ -18,7 +18,7 @@ from django.conf import settings
 from django.db import connection
 from django.utils import timezone
 
-from arena.jobs.models import Process
+from arena.jobs.processes import Process
 from arena.operations.postgres import run_client
 from arena.site.database import copy_sqlite, exclusively, explained_failures, migrate, safety_copy_path
 from arena.site.home import SECRET_KEY_FILE

@@ -8,7 +8,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from arena.jobs import broker
-from arena.jobs.models import Process
+from arena.jobs.processes import Process
 
 
 def _database_answers() -> bool:

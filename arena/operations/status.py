@@ -8,7 +8,8 @@ from django.shortcuts import render
 from django.views.decorators.cache import never_cache
 
 from arena.games import GAME_TITLES
-from arena.jobs.models import ACTIVE, JobRecord, Process, Status, specific_jobs
+from arena.jobs.models import ACTIVE, JobRecord, Status, specific_jobs
+from arena.jobs.processes import Process
 from arena.kernels import kernel_version
 from arena.kernels.warmup import is_compiled
 from arena.operations.health import CHECKS, state_of

@@ -1,10 +1,8 @@
 """Networks, search, reference opponents and the player file."""
 
 from arena.players.analysis import Analysis, analyse, choose_move, limited, plies_to_end
-from arena.players.blondie import Blondie
 from arena.players.ladder import Rung, ladder
-from arena.players.n_tuple import NTuple
-from arena.players.networks import Cascade, Heuristic, Layered, Network
+from arena.players.networks import Blondie, Cascade, Heuristic, Layered, Network, NTuple
 from arena.players.player import MAX_DEPTH, Player
 from arena.players.player_file import load_player, network_from_data, read_player, save_player
 from arena.players.prediction import predict, predict_many

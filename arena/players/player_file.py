@@ -6,12 +6,12 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, JsonValue, TypeAdapter, ValidationError
 
 from arena.games import load_game
-from arena.players.blondie import Blondie
-from arena.players.n_tuple import NTuple, digits
 from arena.players.networks import Cascade, Heuristic, Layered, Network
+from arena.players.networks.blondie import Blondie
+from arena.players.networks.n_tuple import NTuple, digits
 from arena.players.player import FORMAT, MAX_DEPTH, Player
 from ratings.errors import InputError
 
@@ -23,7 +23,15 @@ Weight = Annotated[float, Field(allow_inf_nan=False, ge=-MAX_WEIGHT, le=MAX_WEIG
 Weights = Annotated[list[Weight], Field(min_length=1, fail_fast=True)]
 Matrix = Annotated[list[Weights], Field(min_length=1, fail_fast=True)]
 Activation = Literal["sigmoid", "tanh", "relu"]
-Text = Annotated[str, Field(max_length=2000, pattern=r"^[^\x00]*$")]
+
+
+def _without_nul(text: str) -> str:
+    if "\0" in text:
+        raise ValueError("a NUL character cannot be stored")
+    return text
+
+
+Text = Annotated[str, Field(max_length=2000), AfterValidator(_without_nul)]
 
 
 class _Part(BaseModel):
@@ -157,16 +165,12 @@ def _parsed(model: type[Parsed], data: object) -> Parsed:
             for number, step in enumerate(first["loc"][:8])
             if (number, first["loc"][0]) != (1, "network")
         ]
-        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in steps).lstrip(
-            "."
-        )
+        where = "".join(f"[{step}]" if isinstance(step, int) else f".{step[:40]}" for step in steps)
         found = f", not {first['input']!r:.40}" if isinstance(first["input"], str | int | float) else ""
-        cause = (
-            "is not a field of the player file"
-            if first["type"] == "extra_forbidden"
-            else first["msg"] + found
-        )
-        raise InputError(f"{where}: {cause}.") from None
+        cause = first["msg"].removeprefix("Value error, ") + found
+        if first["type"] == "extra_forbidden":
+            cause = "is not a field of the player file"
+        raise InputError(f"{where.lstrip('.')}: {cause}.") from None
 
 
 def network_from_data(data: object, game: str | None = None) -> Network:

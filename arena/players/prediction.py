@@ -7,10 +7,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from arena.kernels import kernel
 from arena.kernels.pointers import address, aligned_zeros
-from arena.players.forward import dense, finish, scratch_floats
+from arena.players.compiled.forward import dense, finish, scratch_floats
+from arena.players.compiled.packing import pack, pitch_of
+from arena.players.compiled.seat import BATCH, SEAT, round_up
 from arena.players.networks import Cascade, Floats, Layered
-from arena.players.packing import pack, pitch_of
-from arena.players.seat import BATCH, SEAT, round_up
 from ratings.errors import InputError
 
 

@@ -2,12 +2,11 @@
 
 from pathlib import Path
 
+from arena.champions import player_paths
 from arena.games import load_game
 from arena.players.ladder import ladder
 from arena.players.player import Player
 from arena.players.player_file import load_player
-
-CHAMPIONS = Path(__file__).parent.parent / "champions"
 
 
 def shipped_players(game_name: str) -> dict[str, Player]:
@@ -26,4 +25,4 @@ def built_in_player(game_name: str, name: str) -> Player | None:
 
 
 def _files(game_name: str) -> list[Path]:
-    return sorted((CHAMPIONS / load_game(game_name).name).glob("*.json"))
+    return player_paths(load_game(game_name).name)

@@ -6,8 +6,8 @@ from typing import overload
 
 import numpy as np
 
-from arena.players.blondie import Blondie
 from arena.players.networks import Floats
+from arena.players.networks.blondie import Blondie
 from arena.players.player import Player
 
 

@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
-from arena.boards import positions_of
 from arena.games import load_game
+from arena.referee.boards import positions_of
 from arena.referee.thinking import judgement, opinion
 
 if TYPE_CHECKING:

@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "django.contrib.messages",
     "django.contrib.sessions",
     "django.contrib.staticfiles",
+    "django.forms",
     "django_htmx",
     "ninja",
 ]
@@ -84,6 +85,8 @@ TEMPLATES = [
     }
 ]
 
+FORM_RENDERER = "django.forms.renderers.TemplatesSetting"
+
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True
 
@@ -100,10 +103,10 @@ CHORES = {
     "arena.jobs.sweeper.sweep": SLICE_SECONDS,
     "arena.jobs.sweeper.forget_dead_processes": HOUR,
     "arena.league.people.refresh_standings": 5,
-    "arena.limits.forget_old_allowances": HOUR,
+    "arena.visitors.limits.forget_old_allowances": HOUR,
     "arena.models.upload.prune_uploads": HOUR,
     "arena.operations.chores.forget_expired_sessions": DAY,
-    "arena.people.prune_idle_guests": HOUR,
+    "arena.visitors.identity.prune_idle_guests": HOUR,
     "arena.referee.upkeep.forfeit_abandoned": MINUTE,
     "evolution.upkeep.prune_checkpoints": DAY,
 }

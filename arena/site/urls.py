@@ -1,7 +1,7 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from arena.limits import rate_limited
+from arena.visitors.limits import rate_limited
 
 admin.site.site_header = admin.site.site_title = "Evoarena"
 
@@ -12,7 +12,6 @@ urlpatterns = [
     path("", include("arena.urls.uploads")),
     path("", include("arena.urls.operations")),
     path("", include("evolution.urls.lab")),
-    path("", include("evolution.urls.experiments")),
     path("", include("evolution.urls.api")),
     path("admin/login/", rate_limited("sign-in")(admin.site.login)),
     path("admin/", admin.site.urls),

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from django import template
 from django.template.loader import render_to_string
 
-from arena import boards
 from arena.kernels.warmup import is_compiled
+from arena.referee import boards
 
 if TYPE_CHECKING:
     from collections.abc import Sequence

@@ -2,8 +2,8 @@ from django.contrib.auth import views as auth
 from django.urls import path, reverse_lazy
 from django.views.generic import TemplateView
 
-from arena.limits import rate_limited
 from arena.views import accounts, profiles
+from arena.visitors.limits import rate_limited
 
 
 def page(name: str) -> str:

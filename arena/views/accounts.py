@@ -20,8 +20,9 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 from django.views.decorators.http import require_safe
 
-from arena.limits import rate_limited
-from arena.people import visitor
+from arena.views.downloads import attachment
+from arena.visitors.identity import visitor
+from arena.visitors.limits import rate_limited
 
 NAME_LENGTH = 30
 RESERVED_NAMES = {"guest", "you"}
@@ -153,7 +154,7 @@ def my_data(request: HttpRequest) -> HttpResponse:
     return JsonResponse(
         data,
         json_dumps_params={"indent": 1},
-        headers={"Content-Disposition": 'attachment; filename="evoarena.json"'},
+        headers=attachment("evoarena.json"),
     )
 
 

@@ -6,15 +6,15 @@ from django.core.paginator import Paginator
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from arena.league.breeding import breeding_of
 from arena.league.opponents import HumanTable, head_to_head, human_los, matches_of
 from arena.models.bot import Bot
 from arena.models.tournament import Tournament
-from arena.people import visitor
+from arena.views.downloads import attachment
 from arena.views.leaderboards import game_context
+from arena.visitors.identity import visitor
 
 CARDS = 24
 SUMMARY_ROWS = 10
@@ -63,8 +63,7 @@ def against_people(request: HttpRequest, game: str, slug: str) -> HttpResponse:
 @require_safe
 def player_file(request: HttpRequest, game: str, slug: str) -> HttpResponse:
     bot = get_object_or_404(Bot.objects.select_related("file"), game=game, slug=slug)
-    disposition = content_disposition_header(True, f"{game}-{slug}.json")
-    return HttpResponse(bot.file.text, "application/json", headers={"Content-Disposition": disposition})
+    return HttpResponse(bot.file.text, "application/json", headers=attachment(f"{game}-{slug}.json"))
 
 
 def _rating(bot: Bot) -> dict[str, Any]:

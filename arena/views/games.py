@@ -9,17 +9,18 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from arena import boards, referee
+from arena import referee
 from arena.kernels.warmup import is_compiled
 from arena.league.people import standing_of
-from arena.limits import rate_limited
 from arena.models.human_game import HumanGame
 from arena.models.person import Person
-from arena.people import visitor
+from arena.referee import boards
 from arena.referee.matchmaking import opponent_after
 from arena.referee.upkeep import RATED_GAME_WAITS_HOURS
 from arena.views.home import preparing
 from arena.views.reviews import find_game, replay_page
+from arena.visitors.identity import visitor
+from arena.visitors.limits import rate_limited
 from ratings.errors import InputError
 
 # An action may return a hint to show.

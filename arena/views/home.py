@@ -13,12 +13,12 @@ from arena import referee
 from arena.games import GAME_TITLES, load_game
 from arena.kernels.warmup import is_compiled
 from arena.league.people import standing_of
-from arena.limits import rate_limited
 from arena.models.bot import Bot
-from arena.people import visitor, visitor_about_to_play
 from arena.referee.matchmaking import level_of, nearest, opponent_for
 from arena.referee.starting import RATED_GAMES_PER_OPPONENT_PER_DAY
 from arena.referee.upkeep import RATED_GAME_WAITS_HOURS
+from arena.visitors.identity import visitor, visitor_about_to_play
+from arena.visitors.limits import rate_limited
 from ratings.errors import InputError
 
 GAMES_TO_RESUME = 6
@@ -46,7 +46,7 @@ def home(request: HttpRequest) -> HttpResponse:
         }
         for name, title in GAME_TITLES.items()
     ]
-    context: dict[str, Any] = {"games": games, "has_bots": Bot.objects.networks().rated().exists()}
+    context: dict[str, Any] = {"games": games}
     if person:
         context["unfinished"] = (
             person.games.in_progress().select_related("bot").newest_first()[:GAMES_TO_RESUME]

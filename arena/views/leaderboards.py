@@ -12,7 +12,7 @@ from arena.league.leaderboard import Leaderboard, Row, Show, humans_against_mach
 from arena.league.people import standing_of
 from arena.models.bot import Bot
 from arena.models.standing import Standing
-from arena.people import visitor
+from arena.visitors.identity import visitor
 from ratings.words import los_in_words
 
 PAGE_ROWS = 20

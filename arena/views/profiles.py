@@ -12,7 +12,7 @@ from arena.games import GAME_TITLES
 from arena.models.bot import Bot
 from arena.models.person import Person
 from arena.models.standing import Standing
-from arena.people import visitor
+from arena.visitors.identity import visitor
 
 GAMES_PER_PAGE = 20
 HISTORY_LENGTH = 100

@@ -4,19 +4,19 @@ from dataclasses import asdict
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST, require_safe
 
 from arena.kernels.warmup import is_compiled
-from arena.limits import rate_limited
+from arena.league.notation import usual_notation
 from arena.models.human_game import HumanGame
-from arena.notation import usual_notation
-from arena.people import visitor
 from arena.referee import ConflictError, RatedGameInProgressError
 from arena.referee.review import review
 from arena.referee.turns import require_no_rated_game, require_open
 from arena.templatetags.boards import replay_context
+from arena.views.downloads import attachment
 from arena.views.home import preparing
+from arena.visitors.identity import visitor
+from arena.visitors.limits import rate_limited
 from ratings.errors import InputError
 
 
@@ -80,8 +80,9 @@ def download(request: HttpRequest, key: str) -> HttpResponse:
     event = f"{'Rated' if game.rated else 'Casual'} {game.title}"
     tags = {"Event": event, "Site": _address(request, game), "Date": f"{game.started_at:%Y.%m.%d}"}
     extension, text = usual_notation(game.game, tags, game.names, game.moves, game.outcome)
-    disposition = content_disposition_header(True, f"{game.game}-{game.key}.{extension}") or ""
-    return HttpResponse(text, "text/plain; charset=utf-8", headers={"Content-Disposition": disposition})
+    return HttpResponse(
+        text, "text/plain; charset=utf-8", headers=attachment(f"{game.game}-{game.key}.{extension}")
+    )
 
 
 def _address(request: HttpRequest, game: HumanGame) -> str:

@@ -9,8 +9,8 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from arena.limits import rate_limited
 from arena.models.token import LABEL_LENGTH, Token
+from arena.visitors.limits import rate_limited
 from ratings.errors import InputError
 
 

@@ -11,7 +11,6 @@ from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.http import content_disposition_header
 from django.utils.safestring import mark_safe
 from django.views.decorators.http import require_safe
 
@@ -20,8 +19,9 @@ from arena.league.crosstable import Crosstable
 from arena.league.fixtures import Moves
 from arena.league.leaderboard import Score
 from arena.league.replays import pgn_of, replay
-from arena.limits import rate_limited
 from arena.models.tournament import Tournament
+from arena.views.downloads import attachment
+from arena.visitors.limits import rate_limited
 
 PAGE_ROWS = 20
 OPENINGS_PER_PAGE = 50
@@ -129,7 +129,7 @@ def pgn_response(tournament: Tournament, *, with_moves: bool) -> HttpResponseBas
     return StreamingHttpResponse(
         pgn_of(tournament, with_moves=with_moves),
         "application/x-chess-pgn; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, name)},
+        headers=attachment(name),
     )
 
 

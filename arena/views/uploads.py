@@ -13,14 +13,14 @@ from django.db.models import Sum
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
-from django.utils.http import content_disposition_header
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods, require_safe
 from django_htmx.http import HttpResponseClientRefresh
 
-from arena.limits import rate_limited
 from arena.models import upload as limits
 from arena.models.upload import GamesFile, Upload
+from arena.views.downloads import attachment
+from arena.visitors.limits import rate_limited
 from ratings.bayeselo import Model
 from ratings.bayeselo.arrays import Floats
 from ratings.forms import OptionsForm
@@ -100,13 +100,13 @@ def download(request: HttpRequest, key: str, file: str) -> HttpResponse:
         raise Http404
     report = json.loads(upload.report)
     if file == "ratings.json":
-        response = HttpResponse(json_pieces(report, upload.chances()), "application/json")
-    else:
-        rows = table_rows(report["players"], upload.chances() if file == "los.csv" else None)
-        # Without the byte-order mark, Excel misreads accented names.
-        response = HttpResponse("\ufeff" + "".join(csv_lines(rows)), "text/csv; charset=utf-8")
-    response["Content-Disposition"] = content_disposition_header(as_attachment=True, filename=file) or ""
-    return response
+        return HttpResponse(
+            json_pieces(report, upload.chances()), "application/json", headers=attachment(file)
+        )
+    rows = table_rows(report["players"], upload.chances() if file == "los.csv" else None)
+    # Without the byte-order mark, Excel misreads accented names.
+    text = "\ufeff" + "".join(csv_lines(rows))
+    return HttpResponse(text, "text/csv; charset=utf-8", headers=attachment(file))
 
 
 def _find(key: str) -> Upload:

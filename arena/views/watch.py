@@ -12,11 +12,11 @@ from django.views.decorators.http import require_POST, require_safe
 
 from arena.games import GAME_TITLES, load_game
 from arena.kernels.warmup import is_compiled
-from arena.limits import rate_limited
 from arena.models.bot import Bot
 from arena.referee.thinking import bot_move
 from arena.templatetags.boards import replay_context
 from arena.views.home import preparing
+from arena.visitors.limits import rate_limited
 
 SECONDS_PER_REQUEST = 1.5
 LARGEST_SEED = 999_999

@@ -15,6 +15,7 @@ from threadpoolctl import threadpool_limits
 from arena.games import GAME_TITLES
 from arena.kernels import processor_kind
 from arena.kernels.warmup import compile_game
+from benchmarks import meter
 from benchmarks.features.bench import Bench
 from benchmarks.features.report import Report
 
@@ -26,6 +27,7 @@ PARTS = ("evolving", "workers", "playing", "rating", "tables", "files", "pages",
 @click.option("--seed", type=click.IntRange(0), default=lambda: secrets.randbelow(10**6))
 def main(parts: tuple[str, ...], seed: int) -> None:
     click.echo(f"Seed {seed}, on {processor_kind()}.")
+    meter.evoarena("compile")  # In another process, as compiling takes far more memory than loading.
     for game in GAME_TITLES:
         compile_game(game)
     report = Report()

@@ -49,14 +49,17 @@ class Report:
     readings: dict[Goal, list[Reading]] = field(default_factory=dict)
 
     def add(self, part: str, findings: Iterable[Row | Reading]) -> None:
-        click.echo(f"\n### {part.capitalize()}\n")
-        _heading("feature", "through", "usual size", "ms", "MB", "10x: ms", "10x: MB", "growth")
+        headed = False
         for finding in findings:
+            if isinstance(finding, Row) and not headed:
+                click.echo(f"\n## {part.capitalize()}\n")
+                _heading("feature", "through", "usual size", "ms", "MB", "10x: ms", "10x: MB", "growth")
+                headed = True
             reading = _print_row(finding) if isinstance(finding, Row) else finding
             self.readings.setdefault(reading.goal, []).append(reading)
 
     def conclude(self) -> None:
-        click.echo("\n### Goals\n")
+        click.echo("\n## Goals\n")
         _heading("goal", "limit", "met by", "from worst to best")
         for goal, readings in self.readings.items():
             ranked = sorted(readings, key=lambda reading: reading.value, reverse=goal.at_most)

@@ -9,7 +9,7 @@ from arena.league.tournaments import start_round_robin
 from arena.models.tournament import Tournament
 from benchmarks.features.crowd import Crowd, make_crowd
 from evolution import runs
-from evolution.history import RUNNING_TOTALS, History
+from evolution.engine.history import RUNNING_TOTALS, History
 from evolution.models import HistoryChunk, Run, Snapshot
 from evolution.recipes import load_recipe
 
@@ -35,8 +35,8 @@ def make_site(people: int, seed: int) -> dict[str, Any]:
         "pages": {name: [turn[name] for turn in turns] for name in turns[0]},
         "downloads": {
             "A tournament's results as PGN": (
-                "its largest",
-                f"{crowd.round_robin.get_absolute_url()}results.pgn",
+                "1,320 games",
+                f"{replayed.get_absolute_url()}results.pgn",
             ),
             "A tournament's games as PGN": (
                 "1,320 games",

@@ -1,7 +1,5 @@
-"""Importing this package registers the admin pages of each of its modules."""
+"""Importing these registers their admin pages."""
 
-import importlib
-import pkgutil
+from evolution.admin import data_set, experiment, run
 
-for module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    importlib.import_module(module.name)
+__all__ = ["data_set", "experiment", "run"]

@@ -4,9 +4,8 @@ from django.contrib import admin
 from django.core.exceptions import PermissionDenied
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
-from django.utils.html import format_html
 
-from arena.jobs.admin import JOB_ACTIONS
+from arena.jobs.admin import JOB_ACTIONS, progress_bar
 from evolution.models.experiment import Experiment
 
 
@@ -14,7 +13,7 @@ from evolution.models.experiment import Experiment
 class ExperimentAdmin(admin.ModelAdmin[Experiment]):
     """Django's list, with our own pages in place of its forms. They load the kernels, so they import late."""
 
-    list_display = ["name", "status", "progress_bar", "seeds", "author", "created_at"]
+    list_display = ["name", "status", progress_bar, "seeds", "author", "created_at"]
     list_filter = ["status"]
     search_fields = ["name", "author"]
     ordering = ["-pk"]
@@ -51,8 +50,3 @@ class ExperimentAdmin(admin.ModelAdmin[Experiment]):
             set(),
             [],
         )
-
-    @admin.display(description="progress", ordering="progress")
-    def progress_bar(self, experiment: Experiment) -> str:
-        bar = format_html('<progress value="{}" aria-label="Progress"></progress>', experiment.progress)
-        return experiment.error or bar

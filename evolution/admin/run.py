@@ -9,9 +9,8 @@ from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html
 
-from arena.jobs.admin import JOB_ACTIONS
+from arena.jobs.admin import JOB_ACTIONS, progress_bar
 from evolution.models import Run
 
 View = Callable[..., HttpResponse]
@@ -31,7 +30,7 @@ class OriginFilter(admin.SimpleListFilter):
 class RunAdmin(admin.ModelAdmin[Run]):
     """Django's list, with our own pages in place of its add and change forms."""
 
-    list_display = ["name", "subject", "status", "progress_bar", "priority", "public"]
+    list_display = ["name", "subject", "status", progress_bar, "priority", "public"]
     list_editable = ["priority", "public"]
     list_filter = ["status", "game", "public", OriginFilter]
     search_fields = ["name", "author"]
@@ -91,12 +90,6 @@ class RunAdmin(admin.ModelAdmin[Run]):
     @admin.display(description="learns", ordering="game")
     def subject(self, run: Run) -> str:
         return run.game_title or str(run.recipe["problem"]["kind"]).replace("-", " ").capitalize()
-
-    @admin.display(description="progress", ordering="progress")
-    def progress_bar(self, run: Run) -> str:
-        if run.error:
-            return run.error
-        return format_html('<progress value="{}" aria-label="Progress"></progress>', run.progress)
 
     @admin.action(description="Compare selected runs", permissions=["view"])
     def compare(self, request: HttpRequest, runs: QuerySet[Run]) -> HttpResponse:

@@ -28,10 +28,6 @@ class Rates(NamedTuple):
     expected_norm: float
 
 
-def default_population(size: int) -> int:
-    return 4 + int(3 * log(size))
-
-
 def start(mean: Array, step: float, *, diagonal: bool = False) -> State:
     size = len(mean)
     return {

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from arena.games.game import Game
 from arena.players import Blondie, Cascade, Layered, Network, NTuple
-from arena.players.blondie import FIRST_KING_VALUE, KING_VALUES
+from arena.players.networks.blondie import FIRST_KING_VALUE, KING_VALUES
 from evolution.recipes import blaming
 from evolution.settings import Settings, setting
 from evolution.types import Array, Random, Task

@@ -4,12 +4,12 @@ The first species is the weights from the inputs straight to the outputs. Each l
 and out of one hidden node. A network's parameters lie species by species, so growing it appends.
 """
 
-from functools import lru_cache
 from typing import Literal, TypeVar
 
 import numpy as np
 
 from arena.players import Cascade, Network
+from arena.players.networks.cascade import cascade_count
 from evolution.algorithms.base import Algorithm
 from evolution.algorithms.shapes import MAX_NODES
 from evolution.settings import Settings, setting
@@ -66,9 +66,4 @@ def collaborations(network: Cascade, positions: slice | Array, members: Array) -
 
 
 def _size(network: Cascade, hidden: int) -> int:
-    return _parameter_count(network.inputs, hidden, network.outputs)
-
-
-@lru_cache(4096)
-def _parameter_count(inputs: int, hidden: int, outputs: int) -> int:
-    return Cascade.zeros(inputs, hidden, outputs).parameter_count
+    return cascade_count(network.inputs, hidden, network.outputs)

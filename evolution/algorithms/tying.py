@@ -16,7 +16,7 @@ import numpy as np
 from arena.games import load_game
 from arena.games.grid import Cells
 from arena.players import Network, NTuple
-from arena.players.n_tuple import digits
+from arena.players.networks.n_tuple import digits
 from evolution.recipes import RecipeError
 from evolution.types import Array
 

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import click
 
+from arena.champions import player_path, player_paths
 from arena.games import GAME_TITLES
-from arena.league.shipped import CHAMPIONS, player_paths
 from arena.players import load_player, save_player
 from evolution.ladders import entries
 
@@ -21,10 +21,10 @@ def command(game: str, files: tuple[Path, ...]) -> None:
     """
     at_hand = [load_player(path, game) for path in (*files, *player_paths(game))]
     ladder = entries(game)
-    (CHAMPIONS / game).mkdir(parents=True, exist_ok=True)
+    player_path(game, "champion").parent.mkdir(parents=True, exist_ok=True)
     for stem, entry in ladder.items():
         at_hand.append(entry.player(at_hand))
-        save_player(at_hand[-1], CHAMPIONS / game / f"{stem}.json")
+        save_player(at_hand[-1], player_path(game, stem))
         click.echo(f"{entry.name}: generation {entry.generation:,} of {entry.preset}")
     for path in player_paths(game):
         if path.stem not in ladder:

@@ -11,8 +11,9 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from arena.kernels.warmup import compile_game
+from evolution.engine.bots import BOARD_VIEW
 from evolution.engine.records import Champion
-from evolution.engine.run import BOARD_VIEW, Run
+from evolution.engine.run import Run
 from evolution.library import Library
 from evolution.recipes import Recipe, RecipeError
 from ratings.errors import InputError

@@ -13,6 +13,7 @@ from arena.players import Network, Player
 from evolution.algorithms import ALGORITHMS
 from evolution.algorithms.base import Algorithm, Brood
 from evolution.engine import checkpoint
+from evolution.engine.bots import differences_in_view, game_of, network_of
 from evolution.engine.family import Family
 from evolution.engine.records import Champion, Change, Generation
 from evolution.engine.statistics import describe_generation, survival_by_mutation
@@ -26,8 +27,6 @@ from ratings.errors import InputError
 
 # Games differ in length, so threads finish closer together with several batches each.
 BATCHES_PER_THREAD = 2
-# A bot's weights mean nothing under other values of these, so a run that starts from a bot takes its own.
-BOARD_VIEW = ("symmetric", "fixed_colours")
 
 
 class Stream(IntEnum):
@@ -77,8 +76,8 @@ class Run:
         ancestor = None
         if recipe.start_from is not None:
             with blaming("start_from"):
-                ancestor = library.player(_game_of(recipe), recipe.start_from)
-                recipe = recipe.changed(_differences_in_view(ancestor, recipe))
+                ancestor = library.player(game_of(recipe), recipe.start_from)
+                recipe = recipe.changed(differences_in_view(ancestor, recipe))
         run = cls(recipe, resources)
         run.problem_state = run.problem.start()
         random = run._random(Stream.START)
@@ -86,7 +85,7 @@ class Run:
             run.algorithm_state = run.algorithm.start(random)
         else:
             with blaming("start_from"):
-                run.algorithm_state = run.algorithm.start_from(_network_of(ancestor, recipe), random)
+                run.algorithm_state = run.algorithm.start_from(network_of(ancestor, recipe), random)
         # Planning a generation meets the limits that depend on the algorithm and the problem together.
         run.work()
         return run
@@ -206,7 +205,7 @@ class Run:
         problem, algorithm = _assemble(recipe, resources)
         state = self.algorithm_state
         if inject:
-            state = algorithm.inject(state, _network_of(inject, recipe))
+            state = algorithm.inject(state, network_of(inject, recipe))
         networks = algorithm.ask(state, self._random(Stream.ASK)).networks
         problem.work(self.problem_state, networks, self._random(Stream.WORK))
 
@@ -262,29 +261,6 @@ class Run:
 
     def _due(self, period: int) -> bool:
         return self.finished or (period > 0 and self.generation % period == 0)
-
-
-def _game_of(recipe: Recipe) -> str:
-    game: str | None = recipe.values().get("problem.game")
-    if game is None:
-        raise InputError("Only a run on a game can take in a bot.")
-    return game
-
-
-def _network_of(player: Player, recipe: Recipe) -> Network:
-    name = player.name or "The bot"
-    if player.game != _game_of(recipe):
-        raise InputError(f"{name} plays {player.game}, not {_game_of(recipe)}.")
-    if not player.network.parameters.size:
-        raise InputError(f"{name} has no weights to evolve.")
-    if differences := _differences_in_view(player, recipe):
-        raise InputError(f"{name} sees the board differently from this run: see {', '.join(differences)}.")
-    return player.network
-
-
-def _differences_in_view(player: Player, recipe: Recipe) -> dict[str, bool]:
-    view = {key: getattr(player, key) for key in BOARD_VIEW}
-    return {key: value for key, value in view.items() if value != getattr(recipe.problem, key, False)}
 
 
 def _assemble(recipe: Recipe, resources: State) -> tuple[Problem[Any], Algorithm[Any]]:

@@ -11,7 +11,7 @@ import numpy as np
 
 from evolution.engine import Generation, Run
 from evolution.engine.foreground import prepared
-from evolution.history import History
+from evolution.engine.history import History
 from evolution.recipes import Recipe
 
 # By key: what a final result may hold, and what a history may. Earlier ones say more about quality.

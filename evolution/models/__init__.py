@@ -1,11 +1,17 @@
-"""Importing this package registers the models of each of its modules."""
+"""The lab's tables."""
 
-import importlib
-import pkgutil
-
+from evolution.models.data_set import DataSet
+from evolution.models.experiment import Entry, Experiment
 from evolution.models.run import Checkpoint, HistoryChunk, Publication, Run, Snapshot, Steering
 
-__all__ = ["Checkpoint", "HistoryChunk", "Publication", "Run", "Snapshot", "Steering"]
-
-for module in pkgutil.iter_modules(__path__, f"{__name__}."):
-    importlib.import_module(module.name)
+__all__ = [
+    "Checkpoint",
+    "DataSet",
+    "Entry",
+    "Experiment",
+    "HistoryChunk",
+    "Publication",
+    "Run",
+    "Snapshot",
+    "Steering",
+]

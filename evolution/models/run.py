@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
     from arena.jobs.slices import Slice
     from evolution.engine import Run as Engine
-    from evolution.history import History
+    from evolution.engine.history import History
 
 NAME_LENGTH = 100
 
@@ -78,13 +78,13 @@ class Run(Job):
     @property
     def overview(self) -> History:
         """The history, thinned to about a thousand rows. It costs the same at any length of run."""
-        from evolution.history import History
+        from evolution.engine.history import History
 
         return History.from_bytes(Snapshot.objects.values_list("overview", flat=True).get(run=self))
 
     def history(self) -> History:
         """Every generation's statistics."""
-        from evolution.history import History
+        from evolution.engine.history import History
 
         return History.joined([chunk.history for chunk in self.chunks.iterator()])
 
@@ -159,7 +159,7 @@ class HistoryChunk(models.Model):
 
     @property
     def history(self) -> History:
-        from evolution.history import History
+        from evolution.engine.history import History
 
         return History.from_bytes(self.content)
 

@@ -84,7 +84,7 @@ class Recipe(RunSettings):
             if not isinstance(table, Mapping):
                 raise RecipeError(section, f"the recipe needs a table named [{section}].")
             values = dict(table)
-            kind = parts[f"{section}_kind"] = values.pop("kind", None)
+            kind = parts[f"{section}_kind"] = _spelling(values.pop("kind", None))
             parts[section] = _validate(_settings_class(section, kind), values, section)
         return cls(**dict(_validate(RunSettings, own, "")), **parts)
 
@@ -116,7 +116,7 @@ class Recipe(RunSettings):
         """
         data, remaining = self.to_data(), dict(changes)
         for section in SECTIONS:
-            kind = remaining.pop(f"{section}.kind", remaining.pop(section, data[section]["kind"]))
+            kind = _spelling(remaining.pop(f"{section}.kind", remaining.pop(section, data[section]["kind"])))
             known = _settings_class(section, kind).model_fields
             data[section] = {"kind": kind} | {
                 key: data[section][key] for key in known if key in data[section]
@@ -126,6 +126,13 @@ class Recipe(RunSettings):
             section, _, name = _full_key(key, fields).rpartition(".")
             (data[section] if section else data)[name] = value
         return self.from_data(data)
+
+
+def _spelling(kind: object) -> object:
+    """A kind as typed, such as "CMA_ES", under its listed name. One registered just so stays as it is."""
+    if not isinstance(kind, str) or kind in (*ALGORITHMS, *PROBLEMS):
+        return kind
+    return "-".join(kind.lower().replace("_", " ").split())
 
 
 def _settings_class(section: str, kind: object) -> type[Settings]:

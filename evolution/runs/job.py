@@ -12,7 +12,7 @@ from arena.kernels.warmup import compile_game
 from arena.players import Player
 from evolution.engine import Generation, checkpoint
 from evolution.engine import Run as Engine
-from evolution.history import History
+from evolution.engine.history import History
 from evolution.models import Run, Steering
 from evolution.runs.champions import hold_round_robin, publish_champion
 from evolution.runs.saving import Save

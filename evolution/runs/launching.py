@@ -7,7 +7,7 @@ from django.db import transaction
 
 from arena.jobs.models import Priority
 from evolution.engine import Run as Engine
-from evolution.history import History
+from evolution.engine.history import History
 from evolution.models import Run, Steering
 from evolution.models.run import NAME_LENGTH
 from evolution.recipes import Recipe

@@ -5,7 +5,7 @@ from typing import Any, Self
 
 from evolution.engine import Champion
 from evolution.engine import Run as Engine
-from evolution.history import History
+from evolution.engine.history import History
 from evolution.models import Checkpoint, HistoryChunk, Run, Snapshot
 
 # One checkpoint stays for each such share of the budget.

@@ -7,10 +7,11 @@ import numpy as np
 from django.db.models import F, Sum
 from django.db.models.functions import Power
 
-from arena.jobs.models import ACTIVE, Process
+from arena.jobs.models import ACTIVE
+from arena.jobs.processes import Process
 from arena.kernels.warmup import is_compiled
 from evolution.engine import Run as Engine
-from evolution.history import History
+from evolution.engine.history import History
 from evolution.models import Run
 from evolution.problems.base import Work
 from evolution.recipes import Recipe

@@ -4,7 +4,6 @@ from evolution.views import watching
 
 urlpatterns = [
     path("runs/", watching.runs, name="runs"),
-    path("runs/progress/", watching.progress, name="run-progress"),
     path("runs/origin/<int:pk>/", watching.bot_origin, name="bot-origin"),
     path("runs/<int:pk>/", watching.run_page, name="run"),
     path("runs/<int:pk>/live/", watching.live, name="run-live"),

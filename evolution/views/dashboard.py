@@ -8,12 +8,13 @@ from urllib.parse import urlencode
 from django.http import HttpRequest
 from django.urls import reverse
 
-from arena.jobs.models import Batch, Process, Status
+from arena.jobs.models import Batch, Status
+from arena.jobs.processes import Process
 from arena.players import Network, network_from_data
 from evolution.charts import Chart
 from evolution.engine.family import Family, Member
+from evolution.engine.history import History
 from evolution.forms.widgets import text_of
-from evolution.history import History
 from evolution.models import Publication, Run, Snapshot, Steering
 from evolution.models.run import is_operator
 from evolution.recipes import SECTIONS, Recipe

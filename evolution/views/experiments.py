@@ -6,6 +6,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from arena.views.downloads import attachment
 from evolution.experiments.summary import mean_curves, summarise
 from evolution.experiments.trials import MEASURES
 from evolution.forms.experiments import ExperimentForm
@@ -38,7 +39,7 @@ def results(request: HttpRequest, experiment: Experiment | None, may_change: boo
             getattr(experiment, request.POST["order"])()
         return redirect(experiment)
     if "csv" in request.GET:
-        headers = {"Content-Disposition": f'attachment; filename="experiment-{experiment.pk}.csv"'}
+        headers = attachment(f"experiment-{experiment.pk}.csv")
         return HttpResponse(csv_lines(_rows(experiment)), "text/csv; charset=utf-8", headers=headers)
     trials = experiment.trials()
     return _page(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evolution.charts import Chart, Mark, Series
-from evolution.history import BORN, SURVIVED, History
+from evolution.engine.history import BORN, SURVIVED, History
 from evolution.models import Run, Steering
 from evolution.problems import PROBLEMS
 

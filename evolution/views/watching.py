@@ -7,15 +7,14 @@ from functools import lru_cache
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
-from arena.jobs.models import ACTIVE
 from arena.kernels.warmup import is_compiled
 from arena.matches import gauntlet_schedule, record
 from arena.models import Bot
 from arena.players import Player, ladder
+from arena.views.downloads import attachment
 from evolution.models import Run
 from evolution.models.run import is_operator
 from evolution.recipes import Recipe, to_toml
@@ -32,12 +31,12 @@ def visible_run(request: HttpRequest, pk: int) -> Run:
     return get_object_or_404(Run.objects.visible_to(request.user), pk=pk)
 
 
-def attachment(name: str, suffix: str) -> dict[str, str]:
-    return {"Content-Disposition": str(content_disposition_header(True, f"{slugify(name) or 'run'}{suffix}"))}
+def _saved_as(name: str, suffix: str) -> dict[str, str]:
+    return attachment(f"{slugify(name) or 'run'}{suffix}")
 
 
 def recipe_download(recipe: Recipe) -> HttpResponse:
-    return HttpResponse(to_toml(recipe), "application/toml", headers=attachment(recipe.name, ".toml"))
+    return HttpResponse(to_toml(recipe), "application/toml", headers=_saved_as(recipe.name, ".toml"))
 
 
 @require_safe
@@ -62,13 +61,6 @@ def live(request: HttpRequest, pk: int) -> HttpResponse:
             request, "evolution/run/live.html", {"run": run, "dashboard": dashboard, "panels": panels}
         )
     return HttpResponse(status=204)
-
-
-@require_safe
-def progress(request: HttpRequest) -> HttpResponse:
-    """For the home page: the oldest public run under way."""
-    run = Run.objects.public().filter(status__in=ACTIVE).order_by("pk").first()
-    return render(request, "evolution/progress.html", {"run": run}) if run else HttpResponse()
 
 
 @require_safe
@@ -112,7 +104,7 @@ def history_csv(request: HttpRequest, pk: int) -> StreamingHttpResponse:
         for chunk in run.chunks.filter(generation__lte=run.generation).iterator(chunk_size=20):
             yield from chunk.history.rows(names)
 
-    headers = attachment(run.name, "-history.csv")
+    headers = _saved_as(run.name, "-history.csv")
     return StreamingHttpResponse(csv_lines(rows()), content_type="text/csv; charset=utf-8", headers=headers)
 
 
@@ -126,12 +118,12 @@ def steering_json(request: HttpRequest, pk: int) -> HttpResponse:
     run = visible_run(request, pk)
     named = is_operator(request.user)
     log = [asdict(change if named else replace(change, author="")) for change in steering_log(run)]
-    return JsonResponse(log, safe=False, headers=attachment(run.name, "-changes.json"))
+    return JsonResponse(log, safe=False, headers=_saved_as(run.name, "-changes.json"))
 
 
 @require_safe
 def best_json(request: HttpRequest, pk: int) -> HttpResponse:
     run = visible_run(request, pk)
     if data := run.best_file():
-        return JsonResponse(data, headers=attachment(run.name, ".json"))
+        return JsonResponse(data, headers=_saved_as(run.name, ".json"))
     raise Http404("The run has no best network yet.")

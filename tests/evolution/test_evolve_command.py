@@ -48,6 +48,14 @@ def test_a_finished_run_resumes_with_a_larger_budget(evolve, tmp_path):
         evolve("--set", "generations=3", "--resume")
 
 
+def test_a_reworded_recipe_resumes_from_its_checkpoint_file(evolve):
+    evolve("--set", "generations=1", "--checkpoint", "run.npz")
+    again = evolve(
+        "--set", "generations=2", "--set", "description=Mine", "--checkpoint", "run.npz", "--resume"
+    )
+    assert "Resuming after generation 1" in again.stderr
+
+
 def test_a_run_from_a_bot_sees_the_board_as_the_bot_does_and_resumes(evolve, tmp_path):
     evolve("--set", "start_from=champion", "--set", "generations=1")
     evolve("--set", "start_from=champion", "--set", "generations=2", "--resume", "--out", "heir.json")

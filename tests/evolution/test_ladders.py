@@ -3,9 +3,10 @@ from dataclasses import replace
 import pytest
 from click.testing import CliRunner
 
+from arena import champions
 from arena.games import GAME_TITLES, load_game
 from arena.league.fixtures import fingerprint
-from arena.league.shipped import CHAMPIONS, ShippedResults
+from arena.league.shipped import ShippedResults
 from arena.matches import losing_lines
 from arena.players import ladder, limited, load_player, shipped_players
 from evolution import ladders
@@ -37,7 +38,7 @@ def test_a_shipped_bots_recipe_is_still_its_preset(game):
 
 
 def test_all_shipped_bots_fit_in_five_megabytes():
-    assert sum(path.stat().st_size for path in CHAMPIONS.rglob("*.json")) < 5_000_000
+    assert sum(path.stat().st_size for path in champions.FOLDER.rglob("*.json")) < 5_000_000
 
 
 def test_the_tic_tac_toe_champion_cannot_lose():
@@ -57,7 +58,7 @@ def test_a_champions_network_beats_an_early_generation_in_the_same_search(game):
 
 def test_ship_evolves_a_network_that_is_not_at_hand(tmp_path, monkeypatch):
     entry = ladders.Entry(name="Ann", description="New.", preset="tic-tac-toe-paper", generation=2, nodes=50)
-    monkeypatch.setattr(ship, "CHAMPIONS", tmp_path)
+    monkeypatch.setattr(champions, "FOLDER", tmp_path)
     monkeypatch.setattr(ship, "entries", lambda game: {"ann": entry})
     CliRunner().invoke(ship.command, ["tic-tac-toe"], catch_exceptions=False)
     player = load_player(tmp_path / "tic-tac-toe/ann.json")

@@ -135,3 +135,8 @@ def test_any_value_is_accepted_or_refused_in_words(key, value):
         assert error.field
     else:
         assert Recipe.from_data(changed.to_data()) == changed
+
+
+def test_a_kind_may_be_typed_in_any_case():
+    recipe = load_recipe("tic-tac-toe-paper").changed({"algorithm": "CMA_ES", "problem": " Hall of Fame"})
+    assert (recipe.algorithm_kind, recipe.problem_kind) == ("cma-es", "hall-of-fame")

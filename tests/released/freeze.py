@@ -13,7 +13,7 @@ from django.db import connection
 from arena import referee
 from arena.jobs.worker import drain
 from arena.league.anchors import load_anchors
-from arena.people import member_for
+from arena.visitors.identity import member_for
 from arena.players import save_player
 from evolution.recipes import load_recipe
 from evolution.recipes.files import to_toml

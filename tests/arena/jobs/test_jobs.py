@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from arena.jobs import broker, slices
 from arena.jobs.heartbeat import present
-from arena.jobs.models import Batch, JobRecord, Priority, Process, Status
+from arena.jobs.models import Batch, JobRecord, Priority, Status
+from arena.jobs.processes import Process
 from arena.jobs.slices import Slice
 from arena.jobs.sweeper import MOST_COPIES, sweep
 from arena.jobs.worker import MAX_ATTEMPTS, drain, take_turn
@@ -32,7 +33,9 @@ def messages(monkeypatch):
 
 
 @pytest.fixture
-def worker():
+def worker(settings):
+    # A heartbeat in the middle of a test would wait for the test's own transaction.
+    settings.LEASE_SECONDS = 600
     with present(Process.Role.WORKER):
         yield
 

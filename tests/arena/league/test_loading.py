@@ -1,11 +1,12 @@
 import pytest
 from click.testing import CliRunner
 
+from arena import champions
 from arena.commands.rate_shipped import command
 from arena.games import GAME_TITLES
 from arena.games.game import Game
 from arena.jobs.models import ACTIVE, JobRecord
-from arena.league import loading, shipped
+from arena.league import loading
 from arena.league.loading import load_bots
 from arena.league.replays import replay
 from arena.models.bot import Bot
@@ -20,7 +21,7 @@ pytestmark = pytest.mark.django_db
 @pytest.fixture
 def package(tmp_path, monkeypatch):
     """A package that ships two rated tic-tac-toe bots; gives their folder, and what rating them printed."""
-    monkeypatch.setattr(shipped, "CHAMPIONS", tmp_path)
+    monkeypatch.setattr(champions, "FOLDER", tmp_path)
     monkeypatch.setattr(loading, "GAME_TITLES", {GAME: "Tic-tac-toe"})
     (tmp_path / GAME).mkdir()
     save_player(random_player(1, name="Sprout"), tmp_path / GAME / "sprout.json")
@@ -37,7 +38,7 @@ def test_the_real_package_loads_rated_without_a_kernel_or_a_worker(monkeypatch):
     load_bots()
     for game in GAME_TITLES:
         rated = Bot.objects.playable(game).filter(kind=Bot.Kind.SHIPPED).count()
-        assert rated == len(shipped.player_paths(game)), f"Run ./run rate-shipped {game}"
+        assert rated == len(champions.player_paths(game)), f"Run ./run rate-shipped {game}"
         assert Bot.objects.playable(game).anchors().first().elo == 0
     assert not JobRecord.objects.filter(status__in=ACTIVE).exists()
 

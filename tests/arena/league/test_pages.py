@@ -15,8 +15,8 @@ from arena.league.tournaments import start_round_robin
 from arena.models.bot import Bot
 from arena.models.person import Person
 from arena.models.standing import Record
-from arena.people import member_for
 from arena.players import read_player
+from arena.visitors.identity import member_for
 from ratings.bayeselo import Options, Tallies, rate
 from tests.support.bots import GAME, member, published, random_player, rated_at
 

@@ -11,7 +11,7 @@ from django.contrib.auth.models import User
 from arena import referee
 from arena.league.loading import load_bots
 from arena.models import Bot
-from arena.people import member_for
+from arena.visitors.identity import member_for
 from evolution.recipes import load_recipe
 from evolution.runs import launch
 from arena.kernels.warmup import compile_game

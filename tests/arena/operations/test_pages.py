@@ -3,7 +3,8 @@ from django.contrib.auth.models import User
 from django.db import OperationalError
 
 from arena.jobs.heartbeat import present
-from arena.jobs.models import Process, Status
+from arena.jobs.models import Status
+from arena.jobs.processes import Process
 from arena.operations.first_operator import setup_path
 from tests.support.toy.models import Sum
 
@@ -32,7 +33,7 @@ def test_health_tells_the_parts_apart(client, monkeypatch):
     def refuse(*arguments):
         raise OperationalError
 
-    monkeypatch.setattr("django.db.models.QuerySet.exists", refuse)
+    monkeypatch.setattr("django.db.backends.utils.CursorWrapper.execute", refuse)
     answer = client.get("/healthz")
     assert answer.status_code == 503
     assert answer.json() == {"database": "down", "broker": "ok", "workers": "unknown", "sweeper": "unknown"}

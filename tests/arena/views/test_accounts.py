@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from arena.models.person import Person
 from arena.models.standing import Record
-from arena.people import prune_idle_guests
+from arena.visitors.identity import prune_idle_guests
 from tests.support.playing import PASSWORD, make_bot, send, start, win
 
 pytestmark = pytest.mark.django_db

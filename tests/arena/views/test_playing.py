@@ -187,12 +187,6 @@ def test_query_counts_do_not_grow(client, bot):
     assert counts() == few
 
 
-def test_the_front_page_shows_the_first_run_until_there_are_bots(client):
-    assert reverse("run-progress") in client.get("/").text
-    make_bot()
-    assert reverse("run-progress") not in client.get("/").text
-
-
 def test_error_pages_say_what_to_do(monkeypatch):
     monkeypatch.setattr(home, "visitor", lambda request: 1 / 0)
     client = Client(raise_request_exception=False, enforce_csrf_checks=True)

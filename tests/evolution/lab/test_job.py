@@ -3,7 +3,8 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from arena.jobs.models import Batch, Process, Status
+from arena.jobs.models import Batch, Status
+from arena.jobs.processes import Process
 from arena.kernels import kernel_version
 from arena.models import Bot
 from evolution import runs

@@ -284,13 +284,6 @@ def test_staff_who_may_only_view_cannot_steer(client, django_user_model, run):
     assert client.get(admin_url("add")).status_code == 403
 
 
-def test_the_home_page_fragment_shows_a_public_run_under_way(client, run, advance):
-    assert client.get(reverse("run-progress")).text == ""
-    Run.objects.update(public=True)
-    advance(run, 2)
-    assert "generation 2 of 12" in client.get(reverse("run-progress")).text
-
-
 def test_deleting_a_run_keeps_its_bots(admin_client, finished):
     admin_client.post(admin_url("delete", finished), {"post": "yes"})
 

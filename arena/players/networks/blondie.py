@@ -16,8 +16,9 @@ from numpy.typing import NDArray
 
 from arena.games import checkers
 from arena.games.game import Game
-from arena.players.networks import Floats, Layered, Network, layered_design, listed
-from arena.players.seat import Design
+from arena.players.compiled.seat import Design
+from arena.players.networks.base import Floats, Network, listed
+from arena.players.networks.layered import Layered, layered_design
 from ratings.errors import InputError
 
 FIRST_KING_VALUE = 2.0

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.notation import usual_notation, write_pgn
+from arena.league.notation import usual_notation, write_pgn
 
 
 @pytest.mark.parametrize(

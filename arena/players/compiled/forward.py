@@ -21,8 +21,8 @@ from arena.kernels.lanes import (
     sum_lanes,
 )
 from arena.kernels.pointers import Pointer, Record
-from arena.players.packing import padded, pitch_of
-from arena.players.seat import BATCH, BLOCK, CASCADE, RELU, TANH
+from arena.players.compiled.packing import padded, pitch_of
+from arena.players.compiled.seat import BATCH, BLOCK, CASCADE, RELU, TANH
 
 # Adding this rounds a float32 to a whole number, and leaves that number's exponent in the low bits.
 _ROUNDER = 1.5 * 2**23 + 127

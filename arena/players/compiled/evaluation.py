@@ -5,19 +5,16 @@ import numpy as np
 from arena.games import rules
 from arena.games.rules import State
 from arena.kernels import inline, routine
-from arena.kernels.bits import count_bits, lowest_bit, scatter, shift_right, variable, without_lowest
-from arena.kernels.lanes import Lanes, load_four, multiply_add, store
+from arena.kernels.bits import count_bits, scatter, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address, as_integers, floats_at, record_at
-from arena.players.forward import finish
-from arena.players.lineup import LEAF_BITS, Workspace
-from arena.players.n_tuple import INDEX_BIAS
-from arena.players.packing import pitch_of
-from arena.players.seat import BLOCK, HEURISTIC, N_TUPLE
-
-Board = tuple[int, int, int]
+from arena.players.compiled.first_layer import first_layer
+from arena.players.compiled.forward import finish
+from arena.players.compiled.packing import pitch_of
+from arena.players.compiled.seat import HEURISTIC, N_TUPLE
+from arena.players.compiled.workspace import LEAF_BITS, Workspace
+from arena.players.networks.n_tuple import INDEX_BIAS
 
 _INDEX_BIAS_BITS = int(np.float32(INDEX_BIAS).view(np.int32))
-_CHANGES = np.array([-1, 1, -2, 2], np.float32)
 
 
 @inline
@@ -34,20 +31,6 @@ def smallest_image(work: Workspace, own: int, other: int) -> tuple[int, int]:
         if (own_image < smallest[0]) | ((own_image == smallest[0]) & (other_image < smallest[1])):
             smallest = own_image, other_image
     return smallest
-
-
-@inline
-def _follow(
-    sums: Lanes, rows: Pointer, stride: int, was_own: int, was_other: int, own: int, other: int
-) -> Lanes:
-    """Bring a block of first-layer sums from one board to another, by the squares that differ."""
-    rose, flipped = own & ~was_own | was_other & ~other, own & was_other | other & was_own
-    changed = was_own ^ own | was_other ^ other
-    while changed:
-        bit, changed = lowest_bit(changed), without_lowest(changed)
-        change = address(_CHANGES)[2 * (flipped >> bit & 1) + (rose >> bit & 1)]
-        sums = multiply_add(load_four(rows + bit * stride), change, sums)
-    return sums
 
 
 @inline
@@ -73,54 +56,6 @@ def _change_view(seat: Record, work: Workspace, boards: Pointer, count: int, swa
         )
 
 
-@inline
-def _follow_board(sums: Lanes, rows: Pointer, seat: Record, was: Board, board: Board) -> Lanes:
-    (was_own, was_other, was_kings), (own, other, kings) = was, board
-    sums = _follow(sums, rows + seat.rows, seat.stride, was_own, was_other, own, other)
-    if kings | was_kings:
-        was_own, was_other, own, other = (
-            was_own & was_kings,
-            was_other & was_kings,
-            own & kings,
-            other & kings,
-        )
-        sums = _follow(sums, rows + seat.king_rows, seat.stride, was_own, was_other, own, other)
-    return sums
-
-
-@inline
-def _majority(first: int, second: int, third: int) -> int:
-    return first & second | third & (first | second)
-
-
-@routine
-def _first_layer(seat: Record, weights: Pointer, boards: Pointer, count: int, pitch: int) -> None:
-    """Each board's sums, as rows at the start of scratch space.
-
-    What most of the boards agree on is the board before their moves, from which each is one move away.
-    """
-    middle, last, was = (
-        boards + 3 * (count >> 1),
-        boards + 3 * (count - 1),
-        (seat.own, seat.other, seat.kings),
-    )
-    seat.own, seat.other, seat.kings = base = (
-        _majority(boards[0], middle[0], last[0]),
-        _majority(boards[1], middle[1], last[1]),
-        _majority(boards[2], middle[2], last[2]),
-    )
-    # The last block spills into the next row, so it goes first.
-    for node in range(seat.stride - BLOCK, -1, -BLOCK):
-        column, board = weights + node, boards
-        sums = _follow_board(load_four(column + seat.sums), column, seat, was, base)
-        store(column + seat.sums, sums)
-        for row in range(count):
-            store(
-                column + row * pitch, _follow_board(sums, column, seat, base, (board[0], board[1], board[2]))
-            )
-            board += 3
-
-
 @routine
 def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int, values: Pointer) -> None:
     weights, pitch = work.weights, pitch_of(seat.width)
@@ -128,7 +63,7 @@ def _evaluate_boards(seat: Record, work: Workspace, boards: Pointer, count: int,
     swap_colours = seat.fixed_colours != 0 and count_bits(boards[0] | boards[1]) & 1 == 0
     if swap_colours or seat.symmetric:
         _change_view(seat, work, boards, count, swap_colours)
-    _first_layer(seat, weights, boards, count, pitch)
+    first_layer(seat, weights, boards, count, pitch)
     if seat.kind == N_TUPLE:
         for row in range(count):
             values[row] = _look_up(floats_at(seat.parameters), as_integers(weights + row * pitch), seat.width)

@@ -7,7 +7,7 @@ import numpy as np
 from arena.kernels import inline, routine
 from arena.kernels.lanes import LANES
 from arena.kernels.pointers import Pointer, Record
-from arena.players.seat import CASCADE, LAYERED
+from arena.players.compiled.seat import CASCADE, LAYERED
 
 
 @inline

@@ -9,10 +9,10 @@ from arena.games.rules import State
 from arena.kernels import inline, routine
 from arena.kernels.bits import mix, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address
-from arena.players.evaluation import evaluate_moves
-from arena.players.lineup import HISTORY_SLOTS, Workspace, table_entries
+from arena.players.compiled.evaluation import evaluate_moves
+from arena.players.compiled.search import MAX_EVALUATION, WON, extend_line, leaf_value, negamax, take_best
+from arena.players.compiled.workspace import HISTORY_SLOTS, Workspace, table_entries
 from arena.players.player import MAX_DEPTH, MAX_NODES_PER_MOVE
-from arena.players.search import MAX_EVALUATION, WON, extend_line, leaf_value, negamax, take_best
 
 # Which values a caller needs: the first best move's, those of all that tie with it, or every move's.
 FIRST_BEST, ALL_BEST, EVERY_MOVE = range(3)

@@ -17,8 +17,8 @@ import numpy as np
 from arena.games import load_game
 from arena.games.game import Game
 from arena.games.grid import Cells
-from arena.players.networks import MAX_PARAMETERS, Floats, Network, listed
-from arena.players.seat import N_TUPLE, Design
+from arena.players.compiled.seat import N_TUPLE, Design
+from arena.players.networks.base import MAX_PARAMETERS, Floats, Network, listed
 from ratings.errors import InputError
 
 MAX_LOOKUPS = 4096

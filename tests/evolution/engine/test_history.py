@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from evolution.charts import MAX_POINTS
 from evolution.engine import Generation
-from evolution.history import History
+from evolution.engine.history import History
 
 
 def rows(start, stop):

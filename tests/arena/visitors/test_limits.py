@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.utils import timezone
 
-from arena.limits import Allowance, RateLimitError, forget_old_allowances, spend
+from arena.visitors.limits import Allowance, RateLimitError, forget_old_allowances, spend
 
 pytestmark = pytest.mark.django_db
 

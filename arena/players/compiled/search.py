@@ -13,8 +13,8 @@ from arena.games.rules import MAX_MOVES, UNDECIDED, State
 from arena.kernels import inline, routine
 from arena.kernels.bits import mix, wrapping_add
 from arena.kernels.pointers import Pointer, Record, address, record_at
-from arena.players.evaluation import evaluate, evaluate_moves
-from arena.players.lineup import HISTORY_SLOTS, MAX_PLY, Workspace
+from arena.players.compiled.evaluation import evaluate, evaluate_moves
+from arena.players.compiled.workspace import HISTORY_SLOTS, MAX_PLY, Workspace
 
 WON = 2_000_000
 """A win `n` plies away is worth WON - n, so quicker wins and slower losses are preferred."""

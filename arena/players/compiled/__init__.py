@@ -1,0 +1,8 @@
+"""Players as compiled code sees them, from the bottom up:
+
+seat, packing, lineup    networks laid out in flat memory
+workspace                what a search reads and writes
+first_layer, forward     the forward pass
+evaluation               a position's value
+search, thinking         alpha-beta, and the choice of a move
+"""

@@ -1,0 +1,103 @@
+"""Fully connected networks."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, ClassVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from arena.kernels.lanes import LANES
+from arena.players.compiled.seat import (
+    LAYERED,
+    MAX_HIDDEN_LAYERS,
+    Design,
+    round_up,
+)
+from arena.players.networks.base import Floats, Network, check_ends, check_shape, listed
+from ratings.errors import InputError
+
+if TYPE_CHECKING:
+    from arena.games.game import Game
+
+
+@dataclass(frozen=True, eq=False)
+class Layered(Network):
+    """Fully connected. Parameters: for each layer, `weights[input][output]` and then the biases."""
+
+    kind: ClassVar[str] = "layered"
+    sizes: tuple[int, ...]
+    activation: str
+    parameters: Floats = field(repr=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "sizes", tuple(map(int, self.sizes)))
+        layered_design(self.sizes, self.activation)
+        super().__post_init__()
+
+    @classmethod
+    def zeros(cls, sizes: Sequence[int], activation: str = "sigmoid") -> Layered:
+        layered_design(tuple(sizes), activation)
+        return cls(tuple(sizes), activation, np.zeros(_layered_count(tuple(sizes)), np.float32))
+
+    @classmethod
+    def from_layers(
+        cls, layers: Sequence[tuple[ArrayLike, ArrayLike]], activation: str = "sigmoid"
+    ) -> Layered:
+        sizes = (np.shape(layers[0][0])[0], *(np.size(biases) for _, biases in layers))
+        return cls(sizes, activation, np.concatenate([part for layer in layers for part in layer], axis=None))
+
+    @property
+    def layers(self) -> list[tuple[Floats, Floats]]:
+        """Each layer's weights and biases, as views of the parameters."""
+        layers, start = [], 0
+        for inputs, nodes in pairwise(self.sizes):
+            layer = self.parameters[start : start + (inputs + 1) * nodes].reshape(inputs + 1, nodes)
+            layers.append((layer[:-1], layer[-1]))
+            start += layer.size
+        return layers
+
+    @property
+    def inputs(self) -> int:
+        return self.sizes[0]
+
+    @property
+    def outputs(self) -> int:
+        return self.sizes[-1]
+
+    @property
+    def parameter_count(self) -> int:
+        return _layered_count(self.sizes)
+
+    @property
+    def design(self) -> Design:
+        return layered_design(self.sizes, self.activation)
+
+    def describe(self) -> str:
+        return f"{'-'.join(map(str, self.sizes))} {self.activation if len(self.sizes) > 2 else 'linear'}"
+
+    def to_data(self) -> dict[str, Any]:
+        layers = [{"weights": listed(weights), "biases": listed(biases)} for weights, biases in self.layers]
+        return {"kind": self.kind, "activation": self.activation, "layers": layers}
+
+    def check_plays(self, game: Game) -> None:
+        check_ends(self, self.inputs, self.outputs, game)
+
+
+@lru_cache(4096)
+def _layered_count(sizes: tuple[int, ...]) -> int:
+    return sum((inputs + 1) * nodes for inputs, nodes in pairwise(sizes))
+
+
+@lru_cache(4096)
+def layered_design(sizes: tuple[int, ...], activation: str) -> Design:
+    if not 0 <= len(sizes) - 2 <= MAX_HIDDEN_LAYERS:
+        raise InputError(f"A network has 0 to {MAX_HIDDEN_LAYERS} hidden layers, not {len(sizes) - 2}.")
+    check_shape(activation, sizes[1:], _layered_count(sizes))
+    padded = [round_up(size, LANES) for size in sizes[1:]]
+    tail_floats = sum((inputs + LANES) * nodes for inputs, nodes in pairwise(padded))
+    return Design.of(LAYERED, activation, sizes, sizes[1], tail_floats)
