@@ -68,7 +68,11 @@ def inline(function: Function) -> Function:
 
 
 def macro(function: Function) -> Function:
-    """Paste a function into its callers before they are typed. Returning a record would copy it."""
+    """Paste a function into its callers before they are typed.
+
+    For one that returns a record, which would be copied; and for a step on the way to the search, which LLVM
+    would otherwise optimise whole once more.
+    """
     return _compiled(function, inline="always")
 
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from arena.games import rules
 from arena.games.rules import State
-from arena.kernels import inline, routine
+from arena.kernels import inline, macro, routine
 from arena.kernels.bits import mix, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address
 from arena.players.compiled.evaluation import evaluate_moves
@@ -40,7 +40,7 @@ def random_best_index(values: Pointer, count: int, draw: int) -> int:
     return best
 
 
-@routine
+@macro
 def _search_root(state: State, count: int, depth: int, wanted: int, seat: Record, work: Workspace) -> None:
     """Search the moves in the order of their values so far, and update those that it can."""
     desk = work.desk
@@ -127,7 +127,7 @@ def search(
             return
 
 
-@inline
+@macro
 def think(
     state: State, count: int, keys: Pointer, ply: int, wanted: int, seat: Record, work: Workspace
 ) -> None:
