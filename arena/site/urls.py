@@ -4,6 +4,7 @@ from django.urls import include, path
 from arena.visitors.limits import rate_limited
 
 admin.site.site_header = admin.site.site_title = "Evoarena"
+admin.site.index_title = "What would you like to do?"
 
 urlpatterns = [
     path("", include("arena.urls.play")),

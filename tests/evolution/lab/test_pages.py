@@ -299,3 +299,9 @@ def test_the_family_tree_joins_the_living_without_overlap(recipe):
     assert len({(node.x, node.y) for node in tree.nodes}) == len(tree.nodes)
     best_line = {member["id"] for member in engine.family.ancestry()}
     assert {node.y for node in tree.nodes if node.member["id"] in best_line} == {tree.nodes[0].y}
+
+
+def test_the_admins_front_page_offers_only_what_its_user_may_do(admin_client, client, django_user_model):
+    assert "Launch a run" in admin_client.get("/admin/").text
+    client.force_login(django_user_model.objects.create(username="reader", is_staff=True))
+    assert "Launch a run" not in client.get("/admin/").text
