@@ -91,7 +91,7 @@ def against_rhino() -> Iterator[Row]:
         yield Row(f"Othello, 100 ms: against gtp-rhino level {level}, {games} games", "", result)
 
 
-def perfect_moves(test_file: Path | None) -> Iterator[Row]:
+def perfect_moves(test_file: Path | None, seed: int, count: int) -> Iterator[Row]:
     from bitbully import BitBully, Board
 
     game, solver, player = load_game("connect-four"), BitBully(), limited(load("connect-four"), MAX_DEPTH)
@@ -103,9 +103,9 @@ def perfect_moves(test_file: Path | None) -> Iterator[Row]:
         move = choose_move(player, position, time_ms=MOVE_TIME_MS)
         return float(np.sign(solver.score_move(board(position), int(move) - 1)) == np.sign(best))
 
-    random = np.random.default_rng(SEED)
+    random = np.random.default_rng(seed)
     kept: dict[tuple[int, ...], float] = {}
-    while len(kept) < 500:
+    while len(kept) < count:
         position = game.position([])
         for _ in range(random.integers(4, 13)):
             if position.outcome is None:
@@ -114,7 +114,7 @@ def perfect_moves(test_file: Path | None) -> Iterator[Row]:
             scores = solver.score_all_moves(board(position)).values()
             if max(scores) < 8 and np.sign(min(scores)) < np.sign(max(scores)):
                 kept[position.cells] = keeps_outcome(position, max(scores))
-    yield Row("Connect Four, 100 ms: outcome kept in 500 openings", "0.85", interval([*kept.values()]))
+    yield Row(f"Connect Four, 100 ms: outcome kept in {count:,} openings", "0.85", interval([*kept.values()]))
 
     result = "not measured: give --connect-four-positions"
     if test_file:
@@ -150,13 +150,17 @@ def against_untrained() -> Iterator[Row]:
 @click.command(help=__doc__)
 @click.option("--only", multiple=True, help="Measure just these parts; an unknown name lists them.")
 @click.option("--connect-four-positions", type=click.Path(exists=True, dir_okay=False, path_type=Path))
-def main(only: tuple[str, ...], connect_four_positions: Path | None) -> None:
+@click.option("--openings", default=500, help="How many Connect Four openings to draw.")
+@click.option("--openings-seed", default=SEED, help="Another seed draws other ones.")
+def main(
+    only: tuple[str, ...], connect_four_positions: Path | None, openings: int, openings_seed: int
+) -> None:
     parts: dict[str, Callable[[], Iterator[Row]]] = {
         "unbeatable": unbeatable,
         "league": league,
         "othello-mcts": partial(against_mcts, "othello"),
         "rhino": against_rhino,
-        "connect-four": partial(perfect_moves, connect_four_positions),
+        "connect-four": partial(perfect_moves, connect_four_positions, openings_seed, openings),
         "checkers-mcts": partial(against_mcts, "checkers"),
         "material": against_material,
         "untrained": against_untrained,

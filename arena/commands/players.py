@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from arena.games import GAME_TITLES
-from arena.players import Player, built_in_player, load_player
+from arena.players import Player, built_in_player, ladder, load_player, shipped_players
 from arena.site.setup import open_database
 from ratings.errors import InputError
 
@@ -31,4 +31,7 @@ def _stored_player(game_name: str, name: str) -> Player:
     try:
         return Bot.objects.named(game_name, name).player
     except InputError:
-        raise InputError(f"{name!r} is neither a player file nor a bot that plays {game_name}.") from None
+        built_in = [*shipped_players(game_name), *(rung.player.name for rung in ladder(game_name))]
+        raise InputError(
+            f"{name!r} is neither a player file nor a bot that plays {game_name}. Try {', '.join(built_in)}."
+        ) from None

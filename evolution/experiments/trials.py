@@ -39,6 +39,8 @@ CURVE_POINTS = 250
 # A trial's history is thinned after this many generations, so that its memory stays flat.
 THIN_EVERY = 2000
 
+_loaded: set[object] = set()
+
 
 @dataclass(frozen=True)
 class Trial:
@@ -74,6 +76,7 @@ class Trial:
 def run_trial(recipe: Recipe, keep_champions: bool = False) -> Trial:
     run, history, champions = Run.start(recipe), History(), []
     with prepared(run):
+        _load_kernels(run)
         while not run.finished:
             generations: list[tuple[Generation, float]] = []
             while not run.finished and len(generations) < THIN_EVERY:
@@ -84,6 +87,14 @@ def run_trial(recipe: Recipe, keep_champions: bool = False) -> Trial:
                     champions.append(generation.champion.data)
             history = History.joined([history, history.sequel(generations)]).thinned()
     return Trial.of(run.champion().summary, history, champions)
+
+
+def _load_kernels(run: Run) -> None:
+    """With a generation that is thrown away, or a process's first trial would seem the slowest."""
+    method = run.recipe.algorithm_kind, run.recipe.problem_kind, run.problem.task.game
+    if method not in _loaded:
+        Run.from_checkpoint(run.checkpoint()).step(detailed=False)
+        _loaded.add(method)
 
 
 def run_trials(

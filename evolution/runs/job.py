@@ -88,7 +88,10 @@ def _step_while_small(run: Run, engine: Engine, slice: Slice) -> Timed:
         started = perf_counter()
         work = engine.work()
         if run.unit_seconds is None:
+            # The probe, which may load kernels, is no part of the generation's time.
+            probed = perf_counter()
             run.unit_seconds = unit_seconds(work)
+            started += perf_counter() - probed
         expected = run.unit_seconds * work.size
         if expected > settings.SLICE_SECONDS and work.size > 1:
             rounds = ceil(expected / slice.workers / slice.seconds)
