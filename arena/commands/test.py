@@ -3,7 +3,10 @@
 import click
 
 from arena.commands import compile
+from arena.site.server import usable_cores
 from arena.site.source import require_source, run_module
+
+MOST_PROCESSES = 8
 
 
 @click.command("test", context_settings={"ignore_unknown_options": True})
@@ -14,4 +17,6 @@ def command(context: click.Context, arguments: tuple[str, ...]) -> None:
     require_source("test")
     # Beforehand, or every test process would wait for it.
     context.invoke(compile.command, quiet=True)
-    run_module("pytest", "-n", "logical", "--maxprocesses=8", *arguments)
+    # One more than the cores, as the tests with real servers spend much of their time waiting.
+    processes = min(usable_cores() + 1, MOST_PROCESSES)
+    run_module("pytest", "-n", str(processes), "--dist=worksteal", *arguments)
