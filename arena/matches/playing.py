@@ -95,11 +95,11 @@ def _play(
     threads = min(threads, os.cpu_count() or 1)
     share = max(1, len(schedule) if threads == 1 else len(schedule) // (threads * _SHARES_PER_THREAD))
     shares, lineup = count(0, share), line_up(game, players)
-    # An entry is one word that is right whoever wrote it, so threads share the memo without a lock.
-    # It is filled now, as a lazily zeroed page would fault twice: when it is read, and when it is written.
-    memo = np.full(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), 0)
 
     def work(lineup: Lineup) -> None:
+        # Each thread has its own memo: passing a shared one's cache lines about costs more than it saves.
+        # It is filled now, as a lazily zeroed page would fault twice: when it is read, and when written.
+        memo = np.full(min(MAX_MEMO_ENTRIES, 4 << len(schedule).bit_length()), 0)
         keys = np.empty(game.longest + 1, np.int64)
         while (first := next(shares)) < len(schedule):
             part = slice(first, first + share)
