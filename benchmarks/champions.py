@@ -1,4 +1,4 @@
-"""Re-measures the shipped champions: the table in docs/champions.md.
+"""Re-measures the shipped champions: the table in docs/results.md.
 
     python -m benchmarks.champions [--only NAME]... [--connect-four-positions Test_L2_R2]
 
