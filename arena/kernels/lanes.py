@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function, pack_array, unpack_tuple
+from numba.core.cgutils import get_or_insert_function, pack_struct, unpack_tuple
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 Lanes: TypeAlias = Any
@@ -20,43 +20,47 @@ Emitter = Callable[..., Any]
 
 LANES = 8
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
-_FLOATS, _INTEGERS = ir.VectorType(_FLOAT, LANES), ir.VectorType(_INTEGER, LANES)
 
 
 class LanesType(types.Type):
+    """So many vectors, held in pairs: a pair is one register with AVX-512, and LLVM halves it elsewhere."""
+
     def __init__(self, vectors: int) -> None:
-        self.vectors = vectors
+        pairs, single = divmod(vectors, 2)
+        self.parts = [ir.VectorType(_FLOAT, width) for width in [2 * LANES] * pairs + [LANES] * single]
         super().__init__(f"Lanes{vectors}")
 
 
 @register_model(LanesType)
 class _LanesModel(models.PrimitiveModel):
     def __init__(self, manager: Any, lanes: LanesType) -> None:
-        super().__init__(manager, lanes, ir.ArrayType(_FLOATS, lanes.vectors))
+        super().__init__(manager, lanes, ir.LiteralStructType(lanes.parts))
+
+
+def _integers_like(part: Any) -> Any:
+    return ir.VectorType(_INTEGER, part.count)
 
 
 def _each_vector(operation: Emitter) -> Emitter:
-    """The code generator that applies `operation(builder, *vectors)` to each vector of its operands."""
+    """The code generator that applies `operation(builder, *vectors)` to each part of its operands."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         def vectors(value: Any, given: Any) -> Any:
             if isinstance(given, LanesType):
                 return unpack_tuple(builder, value)
-            number = context.cast(builder, value, given, types.float32)
-            first = builder.insert_element(_FLOATS(None), number, _INTEGER(0))
-            return [builder.shuffle_vector(first, first, _INTEGERS(None))] * signature.return_type.vectors
+            number, parts = context.cast(builder, value, given, types.float32), signature.return_type.parts
+            first = builder.insert_element(parts[0](None), number, _INTEGER(0))
+            return [builder.shuffle_vector(first, first, _integers_like(part)(None)) for part in parts]
 
         operands = zip(*map(vectors, args, signature.args), strict=True)
-        return pack_array(builder, [operation(builder, *each) for each in operands])
+        return pack_struct(builder, [operation(builder, *each) for each in operands])
 
     return emit
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any, flags: tuple[str, ...] = ()) -> Any:
-    shape = ir.FunctionType(result, [arg.type for arg in args])
-    return builder.call(
-        get_or_insert_function(builder.module, shape, f"llvm.{name}.v{LANES}f32"), args, fastmath=flags
-    )
+    shape, name = ir.FunctionType(result, [arg.type for arg in args]), f"llvm.{name}.v{args[-1].type.count}f32"
+    return builder.call(get_or_insert_function(builder.module, shape, name), args, fastmath=flags)
 
 
 def _define_operator(function: Callable[..., Any], operation: Emitter) -> None:
@@ -89,7 +93,7 @@ at_least, at_most = _limiter(">"), _limiter("<")
 @intrinsic
 def multiply_add(typing_context: Any, lanes: Any, factor: Any, addend: Any) -> Any:
     return lanes(lanes, factor, addend), _each_vector(
-        lambda builder, *operands: _call(builder, "fmuladd", _FLOATS, *operands)
+        lambda builder, *operands: _call(builder, "fmuladd", operands[0].type, *operands)
     )
 
 
@@ -98,9 +102,8 @@ def low_bits_as_exponent(typing_context: Any, lanes: Any) -> Any:
     """Shift each float's lowest bits into its exponent field."""
 
     def shift(builder: Any, vector: Any) -> Any:
-        return builder.bitcast(
-            builder.shl(builder.bitcast(vector, _INTEGERS), _INTEGERS([23] * LANES)), _FLOATS
-        )
+        integers = _integers_like(vector.type)
+        return builder.bitcast(builder.shl(builder.bitcast(vector, integers), integers(23)), vector.type)
 
     return lanes(lanes), _each_vector(shift)
 
@@ -116,14 +119,16 @@ def sum_lanes(typing_context: Any, lanes: Any) -> Any:
     return types.float32(lanes), emit
 
 
-def _places(builder: Any, pointer: Any, vectors: int) -> list[Any]:
-    first = builder.bitcast(pointer, _FLOATS.as_pointer())
-    return [builder.gep(first, [_INTEGER(vector)]) for vector in range(vectors)]
+def _places(builder: Any, pointer: Any, lanes: LanesType) -> list[Any]:
+    return [
+        builder.bitcast(builder.gep(pointer, [_INTEGER(2 * LANES * index)]), part.as_pointer())
+        for index, part in enumerate(lanes.parts)
+    ]
 
 
 def _emit_load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    places = _places(builder, args[0], signature.return_type.vectors)
-    return pack_array(builder, [builder.load(place, align=4) for place in places])
+    places = _places(builder, args[0], signature.return_type)
+    return pack_struct(builder, [builder.load(place, align=4) for place in places])
 
 
 def _loader(vectors: int) -> Any:
@@ -147,11 +152,11 @@ def load_column(typing_context: Any, pointer: Any, pitch: Any) -> Any:
     """One value from each of eight rows that lie `pitch` floats apart."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        column = _FLOATS(None)
+        column = ir.VectorType(_FLOAT, LANES)(None)
         for row in range(LANES):
             cell = builder.gep(args[0], [builder.mul(args[1], args[1].type(row))])
             column = builder.insert_element(column, builder.load(cell), _INTEGER(row))
-        return pack_array(builder, [column])
+        return pack_struct(builder, [column])
 
     return LanesType(1)(pointer, types.int64), emit
 
@@ -160,7 +165,7 @@ def load_column(typing_context: Any, pointer: Any, pitch: Any) -> Any:
 def store(typing_context: Any, pointer: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
         for vector, place in zip(
-            unpack_tuple(builder, args[1]), _places(builder, args[0], lanes.vectors), strict=True
+            unpack_tuple(builder, args[1]), _places(builder, args[0], lanes), strict=True
         ):
             builder.store(vector, place, align=4)
 
