@@ -18,7 +18,7 @@ from numba.extending import intrinsic, lower_builtin, models, register_model, ty
 Lanes: TypeAlias = Any
 Emitter = Callable[..., Any]
 
-LANES = 8
+LANES, QUAD = 8, 4
 _FLOAT, _INTEGER = ir.FloatType(), ir.IntType(32)
 
 
@@ -59,7 +59,10 @@ def _each_vector(operation: Emitter) -> Emitter:
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any, flags: tuple[str, ...] = ()) -> Any:
-    shape, name = ir.FunctionType(result, [arg.type for arg in args]), f"llvm.{name}.v{args[-1].type.count}f32"
+    shape, name = (
+        ir.FunctionType(result, [arg.type for arg in args]),
+        f"llvm.{name}.v{args[-1].type.count}f32",
+    )
     return builder.call(get_or_insert_function(builder.module, shape, name), args, fastmath=flags)
 
 
@@ -145,6 +148,31 @@ load, load_two, load_three, load_four = map(_loader, (1, 2, 3, 4))
 def load_like(typing_context: Any, pointer: Any, lanes: Any) -> Any:
     """As many vectors as `lanes` has."""
     return lanes(pointer, lanes), _emit_load
+
+
+@intrinsic
+def repeat_quad(typing_context: Any, pointer: Any, lanes: Any) -> Any:
+    """Four floats, over and over, in as many vectors as `lanes` has."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        quad = builder.load(builder.bitcast(args[0], ir.VectorType(_FLOAT, QUAD).as_pointer()), align=4)
+        picks = (_integers_like(part)([lane % QUAD for lane in range(part.count)]) for part in lanes.parts)
+        return pack_struct(builder, [builder.shuffle_vector(quad, quad, pick) for pick in picks])
+
+    return lanes(pointer, lanes), emit
+
+
+@intrinsic
+def add_pairs(typing_context: Any, left: Any, right: Any) -> Any:
+    """In every four lanes, (a, b, c, d) and (e, f, g, h) give (a + b, c + d, e + f, g + h)."""
+
+    def add(builder: Any, left: Any, right: Any) -> Any:
+        width = left.type.count
+        evens = [quad + lane for quad in range(0, width, QUAD) for lane in (0, 2, width, width + 2)]
+        picks = (_integers_like(left.type)([lane + odd for lane in evens]) for odd in (0, 1))
+        return builder.fadd(*(builder.shuffle_vector(left, right, pick) for pick in picks))
+
+    return left(left, right), _each_vector(add)
 
 
 @intrinsic

@@ -6,9 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.kernels import kernel
+from arena.kernels.lanes import QUAD
 from arena.kernels.pointers import address, aligned_zeros
-from arena.players.compiled.forward import dense, finish, scratch_floats
-from arena.players.compiled.packing import pack, pitch_of
+from arena.players.compiled.dense import dense, lay_tiles
+from arena.players.compiled.forward import finish, scratch_floats
+from arena.players.compiled.packing import pack
 from arena.players.compiled.seat import BATCH, SEAT, round_up
 from arena.players.networks import Cascade, Floats, Layered
 from ratings.errors import InputError
@@ -32,18 +34,19 @@ def _padded_rows(network: Layered | Cascade, rows: ArrayLike) -> Floats:
     given = np.asarray(rows)
     if given.ndim != 2 or given.shape[1] != network.inputs:
         raise InputError(f"{network.describe()} needs rows of {network.inputs} numbers, not {given.shape}.")
-    table = np.zeros((len(given), round_up(network.inputs, 4)), np.float32)
+    table = np.zeros((len(given), round_up(network.inputs, QUAD)), np.float32)
     table[:, : network.inputs] = given
     return table
 
 
 def _outputs(network: Layered | Cascade, parameters: Floats, table: Floats) -> Floats:
-    if round_up(network.inputs, 4) != table.shape[1]:
+    if round_up(network.inputs, QUAD) != table.shape[1]:
         raise InputError(f"{network.describe()} has other inputs than the networks before it.")
     design = network.design
     rows = scratch_floats(design.widest)
     sums = rows + table.shape[1] * design.stride
-    tail = sums + design.stride
+    tiles = sums + design.stride
+    tail = tiles + (QUAD + table.shape[1]) * design.stride
     seats = np.frombuffer(bytearray(design.seat(rows=rows)), SEAT)
     seats["sums"], seats["tail"] = sums, tail
     outputs = np.empty((len(parameters), len(table), network.outputs), np.float32)
@@ -63,15 +66,15 @@ def _predict(
     outputs: Floats,
 ) -> None:
     seat, weights = seats[0], address(buffer)
-    (row_count, inputs), width = table.shape, pitch_of(seat.width)
+    row_count, pitch = table.shape
     biases, first_layer, scratch = weights + seat.sums, weights + seat.rows, weights
+    inputs, tiles = seat.sizes[0], biases + seat.stride
     for network in range(len(parameters)):
         pack(seat, weights, address(parameters) + network * parameters.shape[1], address(row_of))
+        lay_tiles(tiles, (first_layer, seat.stride), biases, inputs, seat.width)
         for start in range(0, row_count, BATCH):
             rows = min(BATCH, row_count - start)
-            for row in range(rows):
-                values = address(table) + (start + row) * inputs
-                dense(values, inputs, biases, first_layer, seat.stride, width, scratch + row * width)
+            dense(tiles, (address(table) + start * pitch, pitch), inputs, scratch, seat.width, rows)
             finish(
                 seat, weights, scratch, rows, address(outputs) + (network * row_count + start) * seat.outputs
             )

@@ -7,9 +7,9 @@ from arena.games.rules import State
 from arena.kernels import inline, routine
 from arena.kernels.bits import count_bits, scatter, shift_right, variable
 from arena.kernels.pointers import Pointer, Record, address, as_integers, floats_at, record_at
+from arena.players.compiled.dense import pitch_of
 from arena.players.compiled.first_layer import first_layer
 from arena.players.compiled.forward import finish
-from arena.players.compiled.packing import pitch_of
 from arena.players.compiled.seat import HEURISTIC, N_TUPLE
 from arena.players.compiled.workspace import LEAF_BITS, Workspace
 from arena.players.networks.n_tuple import INDEX_BIAS

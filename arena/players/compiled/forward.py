@@ -12,16 +12,14 @@ from arena.kernels.lanes import (
     at_most,
     load,
     load_column,
-    load_like,
-    load_three,
-    load_two,
+    load_four,
     low_bits_as_exponent,
     multiply_add,
     store,
     sum_lanes,
 )
 from arena.kernels.pointers import Pointer, Record
-from arena.players.compiled.packing import padded, pitch_of
+from arena.players.compiled.dense import dense, padded, pitch_of, tile_floats
 from arena.players.compiled.seat import BATCH, BLOCK, CASCADE, RELU, TANH
 
 # Adding this rounds a float32 to a whole number, and leaves that number's exponent in the low bits.
@@ -75,45 +73,14 @@ def _activate_all(activation: int, sums: Pointer, count: int) -> None:
         for node in range(0, count, LANES):
             store(sums + node, at_least(load(sums + node), 0.0))
         return
-    # The divider works on three vectors while the multipliers start on the next three.
+    # The divider works on four vectors while the multipliers start on the next four.
     gain = _gain(activation)
-    pending = _denominator(gain, load_three(sums))
-    while count > 3 * LANES:
-        following = load_three(sums + 3 * LANES)
+    pending = _denominator(gain, load_four(sums))
+    while count > 4 * LANES:
+        following = load_four(sums + 4 * LANES)
         store(sums, _quotient(gain, pending))
-        pending, sums, count = _denominator(gain, following), sums + 3 * LANES, count - 3 * LANES
+        pending, sums, count = _denominator(gain, following), sums + 4 * LANES, count - 4 * LANES
     store(sums, _quotient(gain, pending))
-
-
-@inline
-def _weighted_sum(biases: Lanes, inputs: Pointer, count: int, weights: Pointer, pitch: int) -> Lanes:
-    """Four running sums, as one would wait on each multiply-add. Reads up to three zero rows past `count`."""
-    first = multiply_add(load_like(weights, biases), inputs[0], biases)
-    second = load_like(weights + pitch, biases) * inputs[1]
-    third = load_like(weights + 2 * pitch, biases) * inputs[2]
-    fourth = load_like(weights + 3 * pitch, biases) * inputs[3]
-    while count > 4:
-        inputs, weights, count = inputs + 4, weights + 4 * pitch, count - 4
-        first = multiply_add(load_like(weights, biases), inputs[0], first)
-        second = multiply_add(load_like(weights + pitch, biases), inputs[1], second)
-        third = multiply_add(load_like(weights + 2 * pitch, biases), inputs[2], third)
-        fourth = multiply_add(load_like(weights + 3 * pitch, biases), inputs[3], fourth)
-    return (first + second) + (third + fourth)
-
-
-@inline
-def dense(
-    inputs: Pointer, count: int, biases: Pointer, weights: Pointer, pitch: int, width: int, sums: Pointer
-) -> None:
-    """One row through a fully connected layer of `width` nodes."""
-    node = 0
-    while width - node > 2 * LANES:
-        store(sums + node, _weighted_sum(load_three(biases + node), inputs, count, weights + node, pitch))
-        node += 3 * LANES
-    if width - node > LANES:
-        store(sums + node, _weighted_sum(load_two(biases + node), inputs, count, weights + node, pitch))
-    elif width > node:
-        store(sums + node, _weighted_sum(load(biases + node), inputs, count, weights + node, pitch))
 
 
 @inline
@@ -129,11 +96,10 @@ def _finish_layered(
     for layer in range(1, last + 1):
         _activate_all(activation, sums, rows * pitch)
         if layer < last:
-            inputs, nodes = seat.sizes[layer], padded(seat.sizes[layer + 1])
-            next_pitch = pitch_of(seat.sizes[layer + 1])
-            for row in range(rows):
-                dense(sums + row * pitch, inputs, tail, tail + nodes, nodes, nodes, spare + row * next_pitch)
-            tail, sums, spare, width, pitch = tail + (width + 1) * nodes, spare, sums, nodes, next_pitch
+            inputs, nodes = seat.sizes[layer], seat.sizes[layer + 1]
+            dense(tail, (sums, pitch), inputs, spare, nodes, rows)
+            tail, sums, spare = tail + tile_floats(inputs, nodes), spare, sums
+            width, pitch = padded(nodes), pitch_of(nodes)
     count = seat.outputs
     for output in range(count):
         for row in range(rows):

@@ -7,18 +7,8 @@ import numpy as np
 from arena.kernels import inline, routine
 from arena.kernels.lanes import LANES
 from arena.kernels.pointers import Pointer, Record
+from arena.players.compiled.dense import lay_tiles, padded, tile_floats
 from arena.players.compiled.seat import CASCADE, LAYERED
-
-
-@inline
-def padded(nodes: int) -> int:
-    return (nodes + LANES - 1) & -LANES
-
-
-@inline
-def pitch_of(nodes: int) -> int:
-    """Floats from one row of a batch to the next. Whole vectors spill into a row that is written later."""
-    return (nodes + 3) & -4
 
 
 @inline
@@ -30,13 +20,11 @@ def _copy(target: Pointer, source: Pointer, count: int, step: int = 1) -> None:
 
 @inline
 def _pack_layers(seat: Record, source: Pointer, tail: Pointer) -> None:
-    """A hidden layer becomes its biases and a row for each input; an output, its weights and its bias."""
+    """A hidden layer becomes tiles; an output, its weights and its bias."""
     for layer in range(1, seat.hidden_layers):
         inputs, nodes = seat.sizes[layer], seat.sizes[layer + 1]
-        for row in range(inputs + 1):
-            _copy(tail + (0 if row == inputs else row + 1) * padded(nodes), source + row * nodes, nodes)
-        source += (inputs + 1) * nodes
-        tail += (padded(inputs) + 1) * padded(nodes)
+        lay_tiles(tail, (source, nodes), source + inputs * nodes, inputs, nodes)
+        source, tail = source + (inputs + 1) * nodes, tail + tile_floats(inputs, nodes)
     inputs = seat.sizes[seat.hidden_layers]
     for output in range(seat.outputs if seat.hidden_layers else 0):
         _copy(tail, source + output, inputs, seat.outputs)

@@ -1,0 +1,92 @@
+"""A fully connected layer.
+
+Its weights lie in tiles of four nodes by four inputs, a node to a row. One load of four inputs then serves
+every node; a load for each input would keep the multipliers waiting. The first row of tiles holds the biases.
+"""
+
+from arena.kernels import inline
+from arena.kernels.lanes import (
+    LANES,
+    QUAD,
+    Lanes,
+    add_pairs,
+    load,
+    load_like,
+    load_three,
+    load_two,
+    multiply_add,
+    repeat_quad,
+    store,
+)
+from arena.kernels.pointers import Pointer
+
+Rows = tuple[Pointer, int]
+"""The first row, and the floats from one row to the next."""
+_WIDEST = 3 * LANES
+
+
+@inline
+def padded(nodes: int) -> int:
+    return (nodes + LANES - 1) & -LANES
+
+
+@inline
+def pitch_of(nodes: int) -> int:
+    """Floats from one row of a batch to the next. Whole vectors spill into a row that is written later."""
+    return (nodes + QUAD - 1) & -QUAD
+
+
+@inline
+def tile_floats(inputs: int, nodes: int) -> int:
+    return (QUAD + pitch_of(inputs)) * padded(nodes)
+
+
+@inline
+def lay_tiles(tiles: Pointer, weights: Rows, biases: Pointer, inputs: int, nodes: int) -> None:
+    """Into zeroed memory, from a row of weights for each input."""
+    (source, source_pitch), pitch = weights, padded(nodes)
+    for node in range(nodes):
+        place = tiles + (node & QUAD - 1) * pitch + (node & -QUAD)
+        place[0] = biases[node]
+        for row in range(inputs):
+            place[(QUAD + (row & -QUAD)) * pitch + (row & QUAD - 1)] = source[row * source_pitch + node]
+
+
+@inline
+def _some_nodes(
+    first_biases: Lanes, tiles: Pointer, pitch: int, inputs: Rows, count: int, sums: Rows, rows: int
+) -> None:
+    """As many nodes as `first_biases` has lanes. Each has a running sum for every fourth input."""
+    for row in range(rows):
+        first, second = first_biases, load_like(tiles + pitch, first_biases)
+        third, fourth = load_like(tiles + 2 * pitch, first), load_like(tiles + 3 * pitch, first)
+        # Counted so that LLVM cannot tell how often it runs: unrolling it costs more than it saves.
+        values, weights, left = inputs[0] + row * inputs[1], tiles, pitch_of(count) * pitch
+        while True:
+            quad, weights = repeat_quad(values, first), weights + QUAD * pitch
+            first = multiply_add(load_like(weights, quad), quad, first)
+            second = multiply_add(load_like(weights + pitch, quad), quad, second)
+            third = multiply_add(load_like(weights + 2 * pitch, quad), quad, third)
+            fourth = multiply_add(load_like(weights + 3 * pitch, quad), quad, fourth)
+            values, left = values + QUAD, left - QUAD * pitch
+            if not left:
+                break
+        store(sums[0] + row * sums[1], add_pairs(add_pairs(first, second), add_pairs(third, fourth)))
+
+
+@inline
+def dense(tiles: Pointer, inputs: Rows, count: int, sums: Pointer, nodes: int, rows: int) -> None:
+    """From rows of `count` inputs to rows of sums."""
+    # The last nodes spill into the next row, so they go first.
+    pitch, node = padded(nodes), 0
+    while node + _WIDEST < nodes:
+        node += _WIDEST
+    while node >= 0:
+        some, target = tiles + node, (sums + node, pitch_of(nodes))
+        if nodes - node > 2 * LANES:
+            _some_nodes(load_three(some), some, pitch, inputs, count, target, rows)
+        elif nodes - node > LANES:
+            _some_nodes(load_two(some), some, pitch, inputs, count, target, rows)
+        else:
+            _some_nodes(load(some), some, pitch, inputs, count, target, rows)
+        node -= _WIDEST
