@@ -67,6 +67,13 @@ def inline(function: Function) -> Function:
     return _compiled(function, forceinline=True, **INNER_OPTIONS)
 
 
+def formula(function: Function) -> Function:
+    """Arithmetic that Python runs as it stands, and compiled code takes `inline`."""
+    from numba.extending import register_jitable
+
+    return cast(Function, register_jitable(forceinline=True, **INNER_OPTIONS)(function))
+
+
 def macro(function: Function) -> Function:
     """Paste a function into its callers before they are typed.
 

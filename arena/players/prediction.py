@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from arena.kernels import kernel
-from arena.kernels.lanes import QUAD
 from arena.kernels.pointers import address, aligned_zeros
-from arena.players.compiled.dense import dense, lay_tiles
+from arena.players.compiled.dense import dense, lay_tiles, pitch_of, tile_floats
 from arena.players.compiled.forward import finish, scratch_floats
 from arena.players.compiled.packing import pack
-from arena.players.compiled.seat import BATCH, SEAT, round_up
+from arena.players.compiled.seat import BATCH, SEAT
 from arena.players.networks import Cascade, Floats, Layered
 from ratings.errors import InputError
 
@@ -34,19 +33,19 @@ def _padded_rows(network: Layered | Cascade, rows: ArrayLike) -> Floats:
     given = np.asarray(rows)
     if given.ndim != 2 or given.shape[1] != network.inputs:
         raise InputError(f"{network.describe()} needs rows of {network.inputs} numbers, not {given.shape}.")
-    table = np.zeros((len(given), round_up(network.inputs, QUAD)), np.float32)
+    table = np.zeros((len(given), pitch_of(network.inputs)), np.float32)
     table[:, : network.inputs] = given
     return table
 
 
 def _outputs(network: Layered | Cascade, parameters: Floats, table: Floats) -> Floats:
-    if round_up(network.inputs, QUAD) != table.shape[1]:
+    if pitch_of(network.inputs) != table.shape[1]:
         raise InputError(f"{network.describe()} has other inputs than the networks before it.")
     design = network.design
     rows = scratch_floats(design.widest)
     sums = rows + table.shape[1] * design.stride
     tiles = sums + design.stride
-    tail = tiles + (QUAD + table.shape[1]) * design.stride
+    tail = tiles + tile_floats(network.inputs, design.stride)
     seats = np.frombuffer(bytearray(design.seat(rows=rows)), SEAT)
     seats["sums"], seats["tail"] = sums, tail
     outputs = np.empty((len(parameters), len(table), network.outputs), np.float32)

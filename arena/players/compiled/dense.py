@@ -4,7 +4,7 @@ Its weights lie in tiles of four nodes by four inputs, a node to a row. One load
 every node; a load for each input would keep the multipliers waiting. The first row of tiles holds the biases.
 """
 
-from arena.kernels import inline
+from arena.kernels import formula, inline
 from arena.kernels.lanes import (
     LANES,
     QUAD,
@@ -25,26 +25,32 @@ Rows = tuple[Pointer, int]
 _WIDEST = 3 * LANES
 
 
-@inline
+@formula
 def padded(nodes: int) -> int:
     return (nodes + LANES - 1) & -LANES
 
 
-@inline
+@formula
 def pitch_of(nodes: int) -> int:
     """Floats from one row of a batch to the next. Whole vectors spill into a row that is written later."""
     return (nodes + QUAD - 1) & -QUAD
 
 
-@inline
+@formula
+def _tile_pitch(nodes: int) -> int:
+    """Whole cache lines, so that no load straddles two."""
+    return (nodes + 2 * LANES - 1) & -2 * LANES
+
+
+@formula
 def tile_floats(inputs: int, nodes: int) -> int:
-    return (QUAD + pitch_of(inputs)) * padded(nodes)
+    return (QUAD + pitch_of(inputs)) * _tile_pitch(nodes)
 
 
 @inline
 def lay_tiles(tiles: Pointer, weights: Rows, biases: Pointer, inputs: int, nodes: int) -> None:
     """Into zeroed memory, from a row of weights for each input."""
-    (source, source_pitch), pitch = weights, padded(nodes)
+    (source, source_pitch), pitch = weights, _tile_pitch(nodes)
     for node in range(nodes):
         place = tiles + (node & QUAD - 1) * pitch + (node & -QUAD)
         place[0] = biases[node]
@@ -78,7 +84,7 @@ def _some_nodes(
 def dense(tiles: Pointer, inputs: Rows, count: int, sums: Pointer, nodes: int, rows: int) -> None:
     """From rows of `count` inputs to rows of sums."""
     # The last nodes spill into the next row, so they go first.
-    pitch, node = padded(nodes), 0
+    pitch, node = _tile_pitch(nodes), 0
     while node + _WIDEST < nodes:
         node += _WIDEST
     while node >= 0:

@@ -12,11 +12,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from arena.kernels.lanes import LANES
+from arena.players.compiled.dense import padded, tile_floats
 from arena.players.compiled.seat import (
     LAYERED,
     MAX_HIDDEN_LAYERS,
     Design,
-    round_up,
 )
 from arena.players.networks.base import Floats, Network, check_ends, check_shape, listed
 from ratings.errors import InputError
@@ -98,6 +98,6 @@ def layered_design(sizes: tuple[int, ...], activation: str) -> Design:
     if not 0 <= len(sizes) - 2 <= MAX_HIDDEN_LAYERS:
         raise InputError(f"A network has 0 to {MAX_HIDDEN_LAYERS} hidden layers, not {len(sizes) - 2}.")
     check_shape(activation, sizes[1:], _layered_count(sizes))
-    padded = [round_up(size, LANES) for size in sizes[1:]]
-    tail_floats = sum((inputs + LANES) * nodes for inputs, nodes in pairwise(padded))
+    tail_floats = sum(tile_floats(inputs, nodes) for inputs, nodes in pairwise(sizes[1:-1]))
+    tail_floats += sizes[-1] * (padded(sizes[-2]) + LANES) if len(sizes) > 2 else 0
     return Design.of(LAYERED, activation, sizes, sizes[1], tail_floats)
