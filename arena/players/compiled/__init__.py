@@ -2,7 +2,8 @@
 
 seat, packing, lineup    networks laid out in flat memory
 workspace                what a search reads and writes
-first_layer, forward     the forward pass
+first_layer, dense       the layers' sums
+forward                  the rest of the forward pass
 evaluation               a position's value
 search, thinking         alpha-beta, and the choice of a move
 """

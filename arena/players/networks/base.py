@@ -82,9 +82,11 @@ def check_ends(network: Network, inputs: int, outputs: int, game: Game) -> None:
         )
 
 
-def check_shape(activation: str, nodes: Sequence[int], parameters: int) -> None:
+def check_shape(activation: str, inputs: int, nodes: Sequence[int], parameters: int) -> None:
     if activation not in ACTIVATIONS:
         raise InputError(f"There is no activation {activation!r}; choose from {', '.join(ACTIVATIONS)}.")
+    if inputs < 1:
+        raise InputError("A network needs at least one input.")
     if not all(1 <= count <= MAX_NODES for count in nodes):
         raise InputError(f"A layer has 1 to {MAX_NODES} nodes, not {list(nodes)}.")
     if parameters > MAX_PARAMETERS:

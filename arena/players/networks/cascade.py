@@ -91,7 +91,7 @@ def cascade_count(inputs: int, hidden: int, outputs: int) -> int:
 
 @lru_cache(4096)
 def _cascade_design(inputs: int, hidden: int, outputs: int, activation: str) -> Design:
-    check_shape(activation, (hidden + outputs, outputs), cascade_count(inputs, hidden, outputs))
+    check_shape(activation, inputs, (hidden + outputs, outputs), cascade_count(inputs, hidden, outputs))
     return Design.of(
         CASCADE, activation, (inputs, hidden, outputs), hidden + outputs, hidden * (hidden + outputs)
     )

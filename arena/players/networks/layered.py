@@ -97,7 +97,7 @@ def _layered_count(sizes: tuple[int, ...]) -> int:
 def layered_design(sizes: tuple[int, ...], activation: str) -> Design:
     if not 0 <= len(sizes) - 2 <= MAX_HIDDEN_LAYERS:
         raise InputError(f"A network has 0 to {MAX_HIDDEN_LAYERS} hidden layers, not {len(sizes) - 2}.")
-    check_shape(activation, sizes[1:], _layered_count(sizes))
+    check_shape(activation, sizes[0], sizes[1:], _layered_count(sizes))
     tail_floats = sum(tile_floats(inputs, nodes) for inputs, nodes in pairwise(sizes[1:-1]))
     tail_floats += sizes[-1] * (padded(sizes[-2]) + LANES) if len(sizes) > 2 else 0
     return Design.of(LAYERED, activation, sizes, sizes[1], tail_floats)

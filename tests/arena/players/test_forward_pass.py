@@ -83,6 +83,13 @@ def test_predictions_on_real_numbers(inputs, hidden, outputs, activation, row_co
         np.testing.assert_array_equal(together, predict(networks, rows))
 
 
+def test_a_network_without_inputs_is_refused():
+    with pytest.raises(InputError, match="at least one input"):
+        Layered.zeros((0, 3, 1))
+    with pytest.raises(InputError, match="at least one input"):
+        Cascade.zeros(0, 3, 1)
+
+
 def test_rows_of_another_length_are_refused():
     with pytest.raises(InputError, match="rows of 3 numbers"):
         predict([Layered.zeros((3, 1))], np.zeros((5, 4)))
