@@ -9,7 +9,6 @@ from arena.players import Cascade, Layered, Network
 from evolution.algorithms.base import SURVIVOR, Brood, Selection
 from evolution.types import Array, Variants
 
-FITNESS_QUANTILES = {"min": 0.0, "q1": 0.25, "median": 0.5, "q3": 0.75, "max": 1.0}
 # Diversity is estimated from this many networks and weights, so that it costs little at any size.
 DIVERSITY_SAMPLE = (16, 256)
 
@@ -22,24 +21,24 @@ def hidden_layers(network: Network) -> tuple[int, ...]:
 
 
 def describe_generation(networks: Sequence[Network], fitness: Array, best: Network) -> dict[str, float]:
-    ranked = np.sort(fitness)
-    statistics = {
-        f"fitness_{name}": float(ranked[round(share * (len(ranked) - 1))])
-        for name, share in FITNESS_QUANTILES.items()
-    }
-    statistics["fitness_mean"] = float(ranked.sum()) / len(ranked)
-    shapes = [
-        hidden_layers(each) for each in ([networks.template] if isinstance(networks, Variants) else networks)
-    ]
-    for name, count in (("layers", len), ("nodes", sum)):
-        counts = [count(shape) for shape in shapes]
-        statistics |= {
-            f"{name}_min": min(counts),
-            f"{name}_mean": sum(counts) / len(counts),
-            f"{name}_max": max(counts),
-            f"{name}_best": count(hidden_layers(best)),
-        }
-    return statistics | {
+    ranked, last = np.sort(fitness), len(fitness) - 1
+    shapes = [*map(hidden_layers, [networks.template] if isinstance(networks, Variants) else networks)]
+    layers, nodes, best_shape = [*map(len, shapes)], [*map(sum, shapes)], hidden_layers(best)
+    return {
+        "fitness_min": ranked.item(0),
+        "fitness_q1": ranked.item(round(0.25 * last)),
+        "fitness_median": ranked.item(round(0.5 * last)),
+        "fitness_q3": ranked.item(round(0.75 * last)),
+        "fitness_max": ranked.item(last),
+        "fitness_mean": float(np.add.reduce(ranked)) / len(ranked),
+        "layers_min": min(layers),
+        "layers_mean": sum(layers) / len(layers),
+        "layers_max": max(layers),
+        "layers_best": len(best_shape),
+        "nodes_min": min(nodes),
+        "nodes_mean": sum(nodes) / len(nodes),
+        "nodes_max": max(nodes),
+        "nodes_best": sum(best_shape),
         "weights_best": best.parameters.size,
         "architectures": len(set(shapes)),
         "diversity": _diversity(networks),
@@ -57,8 +56,8 @@ def _diversity(networks: Sequence[Network]) -> float:
             weights = network.parameters
             by_size.setdefault(weights.size, []).append(weights[:: 1 + weights.size // columns])
         sample = np.array(max(by_size.values(), key=len)[:rows])
-    deviations = sample - sample.sum(axis=0) / len(sample)
-    return sqrt(np.square(deviations).sum() / deviations.size)
+    deviations = sample - np.add.reduce(sample) / len(sample)
+    return sqrt(float(np.vdot(deviations, deviations)) / deviations.size)
 
 
 def survival_by_mutation(brood: Brood, selection: Selection) -> dict[str, list[int]]:
