@@ -59,11 +59,9 @@ def _each_vector(operation: Emitter) -> Emitter:
 
 
 def _call(builder: Any, name: str, result: Any, *args: Any, flags: tuple[str, ...] = ()) -> Any:
-    shape, name = (
-        ir.FunctionType(result, [arg.type for arg in args]),
-        f"llvm.{name}.v{args[-1].type.count}f32",
-    )
-    return builder.call(get_or_insert_function(builder.module, shape, name), args, fastmath=flags)
+    shape = ir.FunctionType(result, [arg.type for arg in args])
+    function = get_or_insert_function(builder.module, shape, f"llvm.{name}.v{args[-1].type.count}f32")
+    return builder.call(function, args, fastmath=flags)
 
 
 def _define_operator(function: Callable[..., Any], operation: Emitter) -> None:

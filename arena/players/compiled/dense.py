@@ -19,6 +19,7 @@ from arena.kernels.lanes import (
     store,
 )
 from arena.kernels.pointers import Pointer
+from arena.players.compiled.seat import round_up
 
 Rows = tuple[Pointer, int]
 """The first row, and the floats from one row to the next."""
@@ -27,19 +28,19 @@ _WIDEST = 3 * LANES
 
 @formula
 def padded(nodes: int) -> int:
-    return (nodes + LANES - 1) & -LANES
+    return round_up(nodes, LANES)
 
 
 @formula
 def pitch_of(nodes: int) -> int:
     """Floats from one row of a batch to the next. Whole vectors spill into a row that is written later."""
-    return (nodes + QUAD - 1) & -QUAD
+    return round_up(nodes, QUAD)
 
 
 @formula
 def _tile_pitch(nodes: int) -> int:
     """Whole cache lines, so that no load straddles two."""
-    return (nodes + 2 * LANES - 1) & -2 * LANES
+    return round_up(nodes, 2 * LANES)
 
 
 @formula

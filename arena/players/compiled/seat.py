@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.kernels import formula
 from arena.kernels.lanes import LANES
 
 LAYERED, CASCADE, N_TUPLE, HEURISTIC = range(4)
@@ -60,8 +61,9 @@ SEAT = np.dtype(
 _AFTER_DESIGN = struct.Struct("=ddqqqqdqqq40x")
 
 
-def round_up(count: int, multiple: int) -> int:
-    return -(-count // multiple) * multiple
+@formula
+def round_up(count: int, power_of_two: int) -> int:
+    return (count + power_of_two - 1) & -power_of_two
 
 
 class Design(NamedTuple):
